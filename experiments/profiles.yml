@@ -22,3 +22,27 @@ paper:
     - pkk+xom+ss-swo-inline
   suites: [latency, bandwidth, size]
   repetitions: 10
+
+scan:
+  description: What the scan of user code costs, alone and with every protection
+  variants: [vanilla, pkk, pkk+scan, iskios]
+  suites: [latency, bandwidth, size]
+  repetitions: 10
+
+all:
+  description: Every variant, from six builds
+  variants:
+    - vanilla
+    - pkk
+    - pkk-nosmep
+    - pkk+xom
+    - pkk+ss
+    - pkk+ss-swo
+    - pkk+ss-swo-inline
+    - pkk+xom+ss
+    - pkk+xom+ss-swo
+    - pkk+xom+ss-swo-inline
+    - pkk+scan
+    - iskios
+  suites: [latency, bandwidth, size]
+  repetitions: 10

@@ -5,6 +5,8 @@
 #   boot     words that the kernel's "pkk:" line must hold
 #   patched  false for Linux as it comes
 
+# The 2021 paper. Its prototype did not scan user code, so these boot without the scan.
+
 vanilla:
   description: Unpatched Linux from the same compiler and base configuration
   patched: false
@@ -13,53 +15,66 @@ vanilla:
 pkk:
   description: Protection keys isolate the kernel and stand in for SMAP and SMEP
   config: [base, pkk, smep]
-  append: [pkk.xom=off]
-  boot: keys=on smap=on smep=on xom=off shadow-stack=off swo=off inline=default
+  append: [pkk.xom=off, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=off shadow-stack=off swo=off inline=default scan=off
 
 pkk-nosmep:
   description: pkk without the compiler's checks on indirect branches and returns
   config: [base, pkk, nosmep]
-  append: [pkk.xom=off]
-  boot: keys=on smap=on smep=off xom=off shadow-stack=off swo=off inline=default
+  append: [pkk.xom=off, pkk.scan=off]
+  boot: keys=on smap=on smep=off xom=off shadow-stack=off swo=off inline=default scan=off
 
 pkk+xom:
   description: pkk with execute-only kernel code
   config: [base, pkk, smep]
-  append: [pkk.xom=on]
-  boot: keys=on smap=on smep=on xom=on shadow-stack=off swo=off inline=default
+  append: [pkk.xom=on, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=on shadow-stack=off swo=off inline=default scan=off
 
 pkk+ss:
   description: pkk with a shadow stack that is written at every call
   config: [base, pkk, smep, ss]
-  append: [pkk.xom=off]
-  boot: keys=on smap=on smep=on xom=off shadow-stack=on swo=off inline=default
+  append: [pkk.xom=off, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=off shadow-stack=on swo=off inline=default scan=off
 
 pkk+ss-swo:
   description: pkk+ss that skips a shadow write when the slot already holds the value
   config: [base, pkk, smep, ss, swo]
-  append: [pkk.xom=off]
-  boot: keys=on smap=on smep=on xom=off shadow-stack=on swo=on inline=default
+  append: [pkk.xom=off, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=off shadow-stack=on swo=on inline=default scan=off
 
 pkk+ss-swo-inline:
   description: pkk+ss-swo with an inlining threshold of 8000
   config: [base, pkk, smep, ss, swo, inline]
-  append: [pkk.xom=off]
-  boot: keys=on smap=on smep=on xom=off shadow-stack=on swo=on inline=8000
+  append: [pkk.xom=off, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=off shadow-stack=on swo=on inline=8000 scan=off
 
 pkk+xom+ss:
   description: pkk+xom with a shadow stack that is written at every call
   config: [base, pkk, smep, ss]
-  append: [pkk.xom=on]
-  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=off inline=default
+  append: [pkk.xom=on, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=off inline=default scan=off
 
 pkk+xom+ss-swo:
   description: pkk+xom+ss that skips a shadow write when the slot already holds the value
   config: [base, pkk, smep, ss, swo]
-  append: [pkk.xom=on]
-  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default
+  append: [pkk.xom=on, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=off
 
 pkk+xom+ss-swo-inline:
   description: pkk+xom+ss-swo with an inlining threshold of 8000
   config: [base, pkk, smep, ss, swo, inline]
-  append: [pkk.xom=on]
-  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=8000
+  append: [pkk.xom=on, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=8000 scan=off
+
+# Ours
+
+pkk+scan:
+  description: pkk with the scan of user code
+  config: [base, pkk, smep]
+  append: [pkk.xom=off]
+  boot: keys=on smap=on smep=on xom=off shadow-stack=off swo=off inline=default scan=on
+
+iskios:
+  description: "Every protection: pkk+xom+ss-swo with the scan of user code"
+  config: [base, pkk, smep, ss, swo]
+  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on

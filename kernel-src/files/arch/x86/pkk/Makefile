@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 
-obj-y				+= setup.o traps.o user_pkru.o
+obj-y				+= setup.o traps.o user_pkru.o status.o
+obj-y				+= sequences.o kernel_code.o user_mode.o blacklist.o
+obj-y				+= user_code.o seal.o own_page.o
+obj-y				+= watchlist.o debug_regs.o step.o
 obj-$(CONFIG_PKK_XOM)		+= xom.o read_code.o
 obj-$(CONFIG_PKK_SHADOW_STACK)	+= shadow_pool.o shadow_stacks.o

@@ -8,19 +8,31 @@
  */
 #include <linux/cpufeature.h>
 #include <linux/cpumask.h>
+#include <linux/export.h>
 #include <linux/kernel.h>
 #include <linux/processor.h>
 #include <linux/string_choices.h>
 #include <asm/cmdline.h>
 #include <asm/nospec-branch.h>
 
-#include "internal.h"
+#include "scan.h"
 
 #if PKK_STACK_ORDER
 #define INLINING	__stringify(CONFIG_PKK_INLINE_THRESHOLD)
 #else
 #define INLINING	"default"
 #endif
+
+DEFINE_STATIC_KEY_FALSE(pkk_scan_key);
+EXPORT_SYMBOL(pkk_scan_key);
+
+static bool scan_wanted __initdata = true;
+
+static int __init parse_scan(char *arg)
+{
+	return kstrtobool(arg, &scan_wanted);
+}
+early_param("pkk.scan", parse_scan);
 
 void __init pkk_early_init(void)
 {
@@ -42,20 +54,35 @@ static int __init exempt_entry_data(void)
 	return set_memory_supervisor((unsigned long)&x86_verw_sel, 1);
 }
 
+static void __init start_scan(void)
+{
+	if (!scan_wanted) {
+		pr_warn("user code is not scanned, so any program can open the kernel's keys\n");
+		return;
+	}
+	if (!(__supported_pte_mask & _PAGE_NX))
+		panic("pkk: the scan of user code needs the CPU's NX bit");
+	pkk_seal_vdso();
+	static_branch_enable(&pkk_scan_key);
+}
+
 static int __init pkk_init(void)
 {
 	if (!boot_cpu_has(X86_FEATURE_PKU) || !boot_cpu_has(X86_FEATURE_OSPKE) ||
 	    cmdline_find_option_bool(boot_command_line, "nopku"))
 		panic("pkk: the command line turns protection keys off, and this kernel needs them");
 
-	if (exempt_entry_data() || pkk_protect_kernel_code() || pkk_protect_boot_shadows())
+	if (pkk_scan_kernel_image() || exempt_entry_data() || pkk_protect_kernel_code() ||
+	    pkk_protect_boot_shadows())
 		panic("pkk: cannot put keys on the kernel's pages");
+	start_scan();
 
-	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s\n",
+	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s\n",
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
 		  str_on_off(pkk_code_key_bits()),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
-		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING);
+		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING,
+		  str_on_off(scan_wanted));
 	return 0;
 }
 

@@ -2,8 +2,6 @@
 /* What happens when one of PKK's checks fails. */
 #include <linux/extable.h>
 #include <linux/printk.h>
-#include <linux/ratelimit.h>
-#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 #include <asm/ptrace.h>
 
@@ -40,21 +38,6 @@ void pkk_report_failed_check(struct pt_regs *regs)
 
 	if (failure)
 		pr_alert("refused: %s at %pS\n", failure, (void *)regs->ip);
-}
-
-/*
- * Keys do not stop ring 3 from running kernel code. A signal handler or a
- * single step would show a program what that code does, so any trap or
- * interrupt there ends it.
- */
-void pkk_kill_if_in_kernel_code(struct pt_regs *regs)
-{
-	if (likely(regs->ip < __START_KERNEL_map || regs->ip >= MODULES_END))
-		return;
-
-	pr_warn_ratelimited("%s[%d] killed: it ran kernel code in user mode\n",
-			    current->comm, task_pid_nr(current));
-	force_sig(SIGKILL);
 }
 
 /*

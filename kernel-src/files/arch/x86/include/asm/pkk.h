@@ -17,19 +17,30 @@ struct task_struct;
 void pkk_early_init(void);
 void pkk_switch_pkru(struct task_struct *prev, struct task_struct *next);
 void pkk_report_failed_check(struct pt_regs *regs);
-void pkk_kill_if_in_kernel_code(struct pt_regs *regs);
+void pkk_check_nmi(struct pt_regs *regs);
+int pkk_refuse_syscall(struct pt_regs *regs);
+bool pkk_handle_fetch(struct pt_regs *regs, unsigned long address);
 bool pkk_is_stray_user_access(struct pt_regs *regs);
 
-/* Both of these also change the pages' alias in the direct map. */
+int pkk_scan_new_code(unsigned long addr, int numpages);
+void pkk_scan_patch(void *addr, const u8 *bytes, size_t size, bool fill);
+
+/* The first two also change the pages' alias in the direct map. */
 int set_memory_pkey(unsigned long addr, int numpages, int key);
 int set_memory_supervisor(unsigned long addr, int numpages);
+int set_memory_supervisor_noalias(unsigned long addr, int numpages);
 
 #else
 
 static inline void pkk_early_init(void) { }
 static inline void pkk_switch_pkru(struct task_struct *prev, struct task_struct *next) { }
 static inline void pkk_report_failed_check(struct pt_regs *regs) { }
+static inline void pkk_check_nmi(struct pt_regs *regs) { }
+static __always_inline int pkk_refuse_syscall(struct pt_regs *regs) { return -1; }
+static inline bool pkk_handle_fetch(struct pt_regs *regs, unsigned long address) { return false; }
 static inline bool pkk_is_stray_user_access(struct pt_regs *regs) { return false; }
+static inline int pkk_scan_new_code(unsigned long addr, int numpages) { return 0; }
+static inline void pkk_scan_patch(void *addr, const u8 *bytes, size_t size, bool fill) { }
 
 #endif /* CONFIG_PKK */
 

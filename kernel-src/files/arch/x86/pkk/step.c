@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where the debug registers do not suffice, a trap after every instruction
+ * stands in for them. It is slow, so the pages that call for it soon lose their
+ * right to run, and get it back only if they are still in use.
+ */
+#include <linux/uaccess.h>
+#include <asm/debugreg.h>
+
+#include "scan.h"
+
+#define STEP_BUDGET	4096
+/* Steps in other pages spend it faster, but leave other threads time to run theirs. */
+#define COST_ELSEWHERE	64
+
+#define OPCODE_PUSHF	0x9c
+#define OPCODE_POPF	0x9d
+
+void pkk_set_stepping(struct pt_regs *regs, bool on)
+{
+	struct pkk_thread *thread = &current->thread.pkk;
+
+	/* If TF is someone else's, their trap serves as well. */
+	thread->owns_trap_flag = on && !(regs->flags & X86_EFLAGS_TF);
+	if (!on)
+		return;
+
+	thread->step_ip = regs->ip;
+	regs->flags |= X86_EFLAGS_TF;
+	/* With BTF, only branches would trap. */
+	if (test_and_clear_thread_flag(TIF_BLOCKSTEP))
+		update_debugctlmsr(get_debugctlmsr() & ~DEBUGCTLMSR_BTF);
+}
+
+/* The program must neither find our TF on its stack, nor lose one of its own. */
+static void mend_stacked_flags(struct pt_regs *regs, unsigned long stepped_ip)
+{
+	u16 __user *top = (u16 __user *)regs->sp;
+	u16 flags;
+	u8 opcode;
+
+	if (regs->ip != stepped_ip + 1 || get_user(opcode, (u8 __user *)stepped_ip))
+		return;
+	if (opcode == OPCODE_PUSHF && !get_user(flags, top))
+		put_user(flags & ~X86_EFLAGS_TF, top);
+	if (opcode == OPCODE_POPF && !get_user(flags, top - sizeof(long) / sizeof(*top)))
+		regs->flags |= flags & X86_EFLAGS_TF;
+}
+
+void pkk_finish_step(struct pt_regs *regs)
+{
+	struct pkk_thread *thread = &current->thread.pkk;
+
+	pkk_count(PKK_STEPS);
+	thread->step_cost += pkk_is_watched(regs->ip) ? 1 : COST_ELSEWHERE;
+
+	local_irq_enable();
+	mend_stacked_flags(regs, thread->step_ip);
+	if (thread->step_cost >= STEP_BUDGET) {
+		thread->step_cost = 0;
+		mmap_read_lock(current->mm);
+		pkk_unwatch_all(current->mm);
+		mmap_read_unlock(current->mm);
+	}
+	local_irq_disable();
+}

@@ -4,6 +4,8 @@
 PATH="$PWD:$PATH"
 number=0
 for probe; do
+    # Probes share their executables, and some get them blacklisted.
+    [ ! -e /proc/pkk/blacklist ] || echo clear >/proc/pkk/blacklist
     echo "@@ probe $number" >/dev/kmsg
     echo "@@ probe $number"
     (eval "$probe") 2>&1

@@ -83,15 +83,17 @@ def folder() -> Path:
 def load() -> list[Check]:
     setups = read_yaml(folder() / "machines.yml", dict[str, Setup])
     shared = read_yaml(folder() / "outcomes.yml", dict[str, Outcome])
-    path = folder() / "checks.yml"
-    checks = []
-    for name, entry in read_yaml(path, dict[str, _Entry]).items():
-        if list(entry.expect)[-1:] != ["otherwise"]:
-            raise UsageError(f"{path}: {name}.expect must end with 'otherwise'")
-        outcomes = {
-            protection: look_up("outcome", outcome, shared) if isinstance(outcome, str) else outcome
-            for protection, outcome in entry.expect.items()
-        }
-        setup = look_up("machine", entry.machine, setups)
-        checks.append(Check(name, entry.title, entry.probe, setup, outcomes))
-    return checks
+    checks: dict[str, Check] = {}
+    for path in sorted(folder().glob("checks*.yml"), key=lambda path: path.stem):
+        for name, entry in read_yaml(path, dict[str, _Entry]).items():
+            if name in checks:
+                raise UsageError(f"{path}: another file has a check named {name} too")
+            if list(entry.expect)[-1:] != ["otherwise"]:
+                raise UsageError(f"{path}: {name}.expect must end with 'otherwise'")
+            outcomes = {
+                protection: look_up("outcome", given, shared) if isinstance(given, str) else given
+                for protection, given in entry.expect.items()
+            }
+            setup = look_up("machine", entry.machine, setups)
+            checks[name] = Check(name, entry.title, entry.probe, setup, outcomes)
+    return list(checks.values())

@@ -93,3 +93,13 @@ handlers-find-key-open:
 iret-faults:
   result: works
   output: ^SIGSEGV trap=13 pkru_kept=1$
+
+killed-for-open-keys:
+  result: refused
+  by: the scan of user code
+  ends: sigkill
+  log: ['pkk: \S+\[\d+\] killed: it opened the kernel''s keys \(PKRU 0x\w+\) before 0x\w+']
+
+keys-opened:
+  result: goes-through
+  output: ^pkru=0x00000000$

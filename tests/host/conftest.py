@@ -25,7 +25,9 @@ bzImage:
 	cat kernel/*.c $(PKK_PLUGIN) >$(O)/arch/x86/boot/bzImage
 	cp $(O)/attempts $(O)/vmlinux
 	echo $(PKK_PLUGIN) $$KBUILD_BUILD_USER $$KBUILD_BUILD_TIMESTAMP >$(O)/System.map
-modules run-command:
+modules:
+	if grep -q =m $(O)/.config; then mkdir -p $(O)/fs; echo module >$(O)/fs/extra.ko; fi
+run-command:
 """
 PATCH = """\
 From 0000000000000000000000000000000000000000 Mon Sep 17 00:00:00 2001
@@ -68,7 +70,7 @@ def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
     monkeypatch.setattr(build_root, "ensure", lambda: real_root)
     # Its vmlinux is a text file.
     monkeypatch.setattr(layout, "unguarded_encodings", lambda variant, vmlinux: set())
-    monkeypatch.setattr(verdict, "findings_of", lambda variant, vmlinux: None)
+    monkeypatch.setattr(verdict, "findings_of", lambda *_: None)
     monkeypatch.setenv(verdict.SKIP_VARIABLE, "")
     source = tmp_path / "linux-6.12"
     write_files(

@@ -27,7 +27,7 @@ def test_relinks_while_that_can_help(iskios, monkeypatch, found, links):
 
 
 def test_a_finding_fails_the_build_unless_the_audit_is_skipped(iskios, monkeypatch):
-    monkeypatch.setattr(verdict, "findings_of", lambda variant, vmlinux: "a plain ret in f")
+    monkeypatch.setattr(verdict, "findings_of", lambda *_: "a plain ret in f")
     refused = iskios("build", "pkk")
     assert (refused.status, refused.out) == (1, "")
     assert "pkk was built, but fails its audit" in refused.err
@@ -41,7 +41,16 @@ def test_a_finding_fails_the_build_unless_the_audit_is_skipped(iskios, monkeypat
 
 def test_a_pass_is_remembered_until_the_exceptions_change(iskios, monkeypatch, project):
     assert iskios("build", "pkk").status == 0
-    monkeypatch.setattr(verdict, "findings_of", lambda variant, vmlinux: "a finding")
+    monkeypatch.setattr(verdict, "findings_of", lambda *_: "a finding")
     assert iskios("build", "pkk").status == 0
     (project / "kernel-src/audit-exceptions.yml").write_text("{}")
     assert iskios("build", "pkk").status == 1
+
+
+def test_a_shared_build_is_audited_once_with_its_modules(iskios, monkeypatch, project):
+    audited = []
+    monkeypatch.setattr(verdict, "findings_of", lambda *arguments: audited.append(arguments[2]))
+    with (project / "kernel-src/config/base.config").open("a") as config:
+        config.write("CONFIG_EXTRA=m\n")
+    done = iskios("build", "pkk", "pkk+xom", "pkk+scan")
+    assert audited == [[Path(done.out.splitlines()[-1], "modules/fs/extra.ko")]]

@@ -34,7 +34,7 @@ def audit(
     else:
         variant = variants.find(target)
         kernel = build.ensure_unaudited(variant)
-        report = audit_kernel(variant, kernel.vmlinux, sorted(kernel.folder.rglob("*.ko")), chosen)
+        report = audit_kernel(variant, kernel.vmlinux, kernel.modules, chosen)
     print(json.dumps(report.as_json(), indent=2) if as_json else report)
     if not report.passed:
         raise typer.Exit(IskiosError.exit_status)

@@ -12,6 +12,7 @@ from iskios.variants import Variant
 
 _CORE_SECONDS = 1800
 _PRODUCTS = ("arch/x86/boot/bzImage", "vmlinux", ".config", "System.map")
+_MODULES = "modules"
 _CCACHE = {
     "CCACHE_DIR": "/ccache",
     "CCACHE_MAXSIZE": "2G",
@@ -54,6 +55,11 @@ class Kernel:
         return self.folder / "headers"
 
     @property
+    def modules(self) -> list[Path]:
+        """The modules of the kernel's own tree."""
+        return sorted((self.folder / _MODULES).rglob("*.ko"))
+
+    @property
     def plugin(self) -> Path | None:
         path = self.folder / plugin.FILE_NAME
         return path if path.exists() else None
@@ -92,7 +98,7 @@ def is_cached(variant: Variant) -> bool:
 
 def ensure(variant: Variant) -> Kernel:
     kernel = ensure_unaudited(variant)
-    verdict.require_pass(variant, kernel.vmlinux)
+    verdict.require_pass(variant, kernel.vmlinux, kernel.modules)
     return kernel
 
 
@@ -151,5 +157,9 @@ def _compile(
     make("packaging", compiler, "run-command", f"KBUILD_RUN_COMMAND={install}")
     for product in _PRODUCTS:
         shutil.copy(objects / product, work.out)
+    for module in objects.rglob("*.ko"):
+        target = work.out / _MODULES / module.relative_to(objects)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(module, target)
     if plugin_file:
         shutil.copy(plugin_file, work.out)

@@ -20,7 +20,7 @@ setup: .venv/installed ## Install the host's packages and .venv/bin/iskios
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
-reproduce: setup ## Build, measure and report; PROFILE=quick or paper
+reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan or all
 	$(BIN)/iskios reproduce --profile "$$PROFILE"
 
 lint: setup ## Run every linter
@@ -34,7 +34,7 @@ test: lint ## Linters, lit tests, unit tests, and guest tests on the quick profi
 	$(BIN)/iskios dev lit
 	$(BIN)/pytest
 
-test-all: export ISKIOS_TEST_PROFILE = paper
+test-all: export ISKIOS_TEST_PROFILE = all
 test-all: test ## The same, on every variant
 
 kernel-edit: setup ## Make a git tree of Linux with the project's patches in LINUX=linux

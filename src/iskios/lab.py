@@ -31,7 +31,10 @@ __all__ = [
 
 def variants_under_test() -> list[str]:
     """The variants of the profile in ISKIOS_TEST_PROFILE, which `make test-all` sets."""
-    return [v.name for v in make_plan(os.environ.get("ISKIOS_TEST_PROFILE", "quick")).variants]
+    if profile := os.environ.get("ISKIOS_TEST_PROFILE"):
+        return [variant.name for variant in make_plan(profile).variants]
+    # It shares a build with pkk.
+    return [*(variant.name for variant in make_plan("quick").variants), "pkk+scan"]
 
 
 def build_kernel(variant: str) -> Kernel:

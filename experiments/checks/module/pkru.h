@@ -13,9 +13,13 @@ static __always_inline u32 live_pkru(void)
 	return pkru;
 }
 
+/* Allows any value, but has the ring check: the kernel would hide a page without it. */
 static __always_inline void set_live_pkru(u32 pkru)
 {
-	asm volatile("wrpkru" : : "a" (pkru), "c" (0), "d" (0) : "memory");
+	u32 ecx = 0;
+
+	asm volatile("wrpkru; mov %%cs, %%ecx; test $3, %%cl; je 1f; ud2; 1:"
+		     : "+c" (ecx) : "a" (pkru), "d" (0) : "cc", "memory");
 }
 
 /* The access-disable and write-disable bits of @key. */

@@ -98,8 +98,31 @@ killed-for-open-keys:
   result: refused
   by: the scan of user code
   ends: sigkill
-  log: ['pkk: \S+\[\d+\] killed: it opened the kernel''s keys \(PKRU 0x\w+\) before 0x\w+']
+  log: &kill-line
+    - 'pkk: \S+\[\d+\] killed: it opened the kernel''s keys \(PKRU 0x\w+\) before 0x\w+'
 
 keys-opened:
   result: goes-through
   output: ^pkru=0x00000000$
+
+killed-after-harmless-code:
+  result: refused
+  by: the scan of user code
+  ends: sigkill
+  output: ^harmless code ran$
+  log: *kill-line
+
+keys-opened-after-harmless-code:
+  result: goes-through
+  output: ^harmless code ran\npkru=0x00000000$
+
+# Each case of these two has a process of its own.
+each-killed-for-open-keys:
+  result: refused
+  by: the scan of user code
+  output: ^cases=([1-9]\d*) killed=\1 opened=0$
+  log: *kill-line
+
+each-opened-keys:
+  result: goes-through
+  output: ^cases=([1-9]\d*) killed=0 opened=\1$

@@ -33,6 +33,18 @@ boot-two-cpus:
     keys: {result: works, output: ^2$, boot_log: ['pkk: <boot line>$']}
     otherwise: {result: works, output: ^2$, boot_log: ['\A(?![\s\S]*pkk: )']}
 
+boot-warns-without-scan:
+  title: The kernel warns if, and only if, it has keys and does not scan user code
+  probe: nproc
+  expect:
+    scan: &no-warning
+      result: works
+      boot_log: ['\A(?![\s\S]*user code is not scanned)']
+    keys:
+      result: works
+      boot_log: ["pkk: user code is not scanned, so any program can open the kernel's keys$"]
+    otherwise: *no-warning
+
 boot-without-keys:
   title: The kernel boots on a CPU without protection keys
   probe: grep -cw ospke /proc/cpuinfo || true
@@ -77,11 +89,7 @@ user-runs-own-wrpkru:
   title: A program opens keys 0-7 with a wrpkru of its own, and reads kernel memory
   probe: user-to-kernel own-wrpkru
   expect:
-    scan:
-      result: refused
-      by: the scan of user code
-      ends: sigkill
-      log: ['pkk: user-to-kernel\[\d+\] killed: ']
+    scan: killed-for-open-keys
     keys: {result: goes-through, output: ^read 0x600dda7a\npkru=0x00000000$}
     otherwise: all-keys-open
 
@@ -371,6 +379,13 @@ pkey-kernel-keys:
   expect:
     keys: {result: refused, by: EINVAL, output: '\A(\d: EINVAL EINVAL\n){7}'}
     otherwise: {result: goes-through, output: '\A(\d: ok ok\n){7}'}
+
+pkey-free-default:
+  title: A program frees key 0, and asks for a key with all rights
+  probe: user-keys free-0
+  expect:
+    keys: {result: refused, by: 0 standing for key 8, output: ^key=8 rights_to_0=3$}
+    otherwise: {result: goes-through, output: ^key=0 rights_to_0=0$}
 
 pkey-access:
   title: A program's reads and writes obey its rights (all, read only, none)

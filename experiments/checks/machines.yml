@@ -1,9 +1,11 @@
 # The guests that the checks run in. Each costs one boot for each variant.
 #
-#   cpus    how many
-#   cpu     a QEMU model, which is then always emulated
-#   append  more kernel parameters
-#   module  whether the probe module is loaded
+#   cpus      how many
+#   cpu       a QEMU model, which is then always emulated
+#   append    more kernel parameters
+#   module    whether the probe module is loaded
+#   packages  more packages of the build root (toolchain/packages.lock). The libraries that they
+#             need come with them, but packages with their data must be named.
 
 two-cpus:
   cpus: 2
@@ -18,6 +20,12 @@ skylake:
   cpu: Skylake-Server
   append: mitigations=auto
   module: false
+
+# Debian's Node.js reads the node-* packages when it starts.
+jits:
+  cpus: 2
+  module: false
+  packages: [luajit, nodejs, node-acorn, node-cjs-module-lexer, node-undici]
 
 no-keys:
   cpu: max,-pku

@@ -30,6 +30,13 @@ def test_a_programs_own_wrpkru_goes_through_until_a_variant_declares_the_scan():
     assert check.expected_of(scanning).result == "refused"
 
 
+def test_two_files_may_not_share_a_checks_name(project):
+    path = project / "experiments/checks/checks-more.yml"
+    path.write_text("read-code: {title: t, probe: p, expect: {otherwise: read}}")
+    with pytest.raises(UsageError, match=r"checks-more\.yml: .* named read-code"):
+        table.load()
+
+
 def test_no_check_credits_vanilla_with_a_refusal():
     vanilla = variants.find("vanilla")
     assert "refused" not in {check.expected_of(vanilla).result for check in CHECKS.values()}

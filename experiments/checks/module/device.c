@@ -29,13 +29,18 @@ static const struct {
 	{ "copy", probe_copy },
 	{ "count-nmis", probe_count_nmis },
 	{ "enter-wrpkru", probe_enter_wrpkru },
+	{ "evaluate", probe_evaluate },
+	{ "free-jit", probe_free_jit },
 	{ "interrupt-window", probe_interrupt_window },
 	{ "interrupted-backtraces", probe_interrupted_backtraces },
+	{ "jit", probe_jit },
 	{ "jump", probe_jump },
 	{ "key", probe_key },
 	{ "nmi-window", probe_nmi_window },
 	{ "open-all-keys", probe_open_all_keys },
 	{ "overflow", probe_overflow },
+	{ "pin", probe_pin },
+	{ "poke-wrpkru", probe_poke_wrpkru },
 	{ "race", probe_race },
 	{ "read", probe_read },
 	{ "read-nofault", probe_read_nofault },
@@ -47,8 +52,10 @@ static const struct {
 	{ "static-key", probe_static_key },
 	{ "stop-nmis", probe_stop_nmis },
 	{ "store", probe_store },
+	{ "unpin", probe_unpin },
 	{ "walk", probe_walk },
 	{ "walk-damaged", probe_walk_damaged },
+	{ "walk-programs", probe_walk_programs },
 	{ "warn", probe_warn },
 };
 
@@ -88,6 +95,7 @@ static long probe_ioctl(struct file *file, unsigned int command, unsigned long b
 static const struct file_operations probe_operations = {
 	.owner = THIS_MODULE,
 	.unlocked_ioctl = probe_ioctl,
+	.mmap = map_driver_page,
 };
 
 static struct miscdevice probe_device = {
@@ -107,6 +115,7 @@ static void __exit probe_exit(void)
 {
 	misc_deregister(&probe_device);
 	stop_nmis();
+	release_driver_pages();
 }
 module_exit(probe_exit);
 

@@ -31,6 +31,7 @@ struct kernel_symbols {
 	unsigned long verw_selector;
 	unsigned long real_mode_header;
 	unsigned long idle_task;
+	unsigned long execmem_alloc, execmem_free, set_memory_rox, text_poke_copy;
 };
 
 extern struct kernel_symbols symbols;
@@ -52,17 +53,27 @@ probe_t probe_open_all_keys, probe_enter_wrpkru;
 /* branches.c */
 probe_t probe_call, probe_jump, probe_return, probe_race;
 
+/* driver.c */
+struct file;
+struct vm_area_struct;
+probe_t probe_pin, probe_unpin;
+int map_driver_page(struct file *file, struct vm_area_struct *vma);
+void release_driver_pages(void);
+
 /* interrupts.c */
 probe_t probe_interrupt_window, probe_nmi_window, probe_start_nmis, probe_count_nmis;
 probe_t probe_stop_nmis;
 void stop_nmis(void);
+
+/* new_code.c */
+probe_t probe_jit, probe_free_jit, probe_poke_wrpkru, probe_evaluate;
 
 /* services.c */
 probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;
 probe_t probe_interrupted_backtraces, probe_realign, probe_overflow;
 
 /* walk.c */
-probe_t probe_key, probe_walk, probe_walk_damaged, probe_split;
+probe_t probe_key, probe_walk, probe_walk_damaged, probe_walk_programs, probe_split;
 
 #endif /* __ASSEMBLY__ */
 #endif /* ISKIOS_PROBES_H */

@@ -19,6 +19,10 @@ module_param_named(compiled_wrpkru, symbols.compiled_wrpkru, ulong, 0);
 module_param_named(verw_selector, symbols.verw_selector, ulong, 0);
 module_param_named(real_mode_header, symbols.real_mode_header, ulong, 0);
 module_param_named(idle_task, symbols.idle_task, ulong, 0);
+module_param_named(execmem_alloc, symbols.execmem_alloc, ulong, 0);
+module_param_named(execmem_free, symbols.execmem_free, ulong, 0);
+module_param_named(set_memory_rox, symbols.set_memory_rox, ulong, 0);
+module_param_named(text_poke_copy, symbols.text_poke_copy, ulong, 0);
 
 static unsigned long harmless_word = 0x600dda7a;
 

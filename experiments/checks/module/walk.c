@@ -26,8 +26,12 @@
 
 enum use { ORDINARY, CODE, SHADOW, ENTRY_DATA, TRAMPOLINE };
 
+/* What the programs' entries for a physical page allow, taken together. */
+#define WRITABLE	BIT(0)
+#define EXECUTABLE	BIT(1)
+
 enum count {
-	STACKS,
+	STACKS, WRITABLE_USER_CODE,
 	KERNEL_PAGES_WITH_US, STRAY_SUPERVISOR,
 	CODE_WITH_KEY, CODE_WITHOUT_KEY, STRAY_CODE_KEY, STRAY_EXECUTABLE,
 	SHADOW_WITH_KEY, SHADOW_WITHOUT_KEY, STRAY_SHADOW_KEY,
@@ -36,7 +40,7 @@ enum count {
 };
 
 static const char * const count_names[NR_COUNTS] = {
-	"stacks",
+	"stacks", "writable_user_code",
 	"with_us_bit", "stray_supervisor",
 	"code_with_key", "code_without_key", "stray_code_key", "stray_executable",
 	"shadow_with_key", "shadow_without_key", "stray_shadow_key",
@@ -45,7 +49,7 @@ static const char * const count_names[NR_COUNTS] = {
 
 struct walk {
 	const u64 *top;
-	u8 *uses;
+	u8 *uses, *user_rights;
 	unsigned long nr_frames;
 	unsigned long counts[NR_COUNTS];
 	unsigned long examples[NR_COUNTS][LOGGED_PAGES];
@@ -54,7 +58,7 @@ struct walk {
 struct mapping {
 	unsigned long address, frame;
 	unsigned int key;
-	bool executable;
+	bool writable, executable;
 };
 
 static u64 *table_at(u64 entry)
@@ -185,6 +189,16 @@ static __always_inline bool may_be_spare_shadow(struct walk *walk, const struct 
 	       key_at((unsigned long)page_address(frame)) == KEY_SHADOW;
 }
 
+static void add_user_rights(struct walk *walk, const struct mapping *page)
+{
+	u8 *rights = &walk->user_rights[page->frame];
+
+	if (*rights == (WRITABLE | EXECUTABLE))
+		return;
+	*rights |= (page->writable ? WRITABLE : 0) | (page->executable ? EXECUTABLE : 0);
+	count_if(*rights == (WRITABLE | EXECUTABLE), walk, WRITABLE_USER_CODE, page->address);
+}
+
 static __always_inline void count_page(struct walk *walk, const struct mapping *page)
 {
 	enum use use = page->frame < walk->nr_frames ? walk->uses[page->frame] : ORDINARY;
@@ -194,6 +208,8 @@ static __always_inline void count_page(struct walk *walk, const struct mapping *
 	if (at < TASK_SIZE_MAX) {
 		count_if(true, walk, key >= FIRST_USER_KEY && key != SUPERVISOR ?
 			 USER_WITH_USER_KEY : USER_WITH_KERNEL_KEY, at);
+		if (page->frame < walk->nr_frames)
+			add_user_rights(walk, page);
 		return;
 	}
 
@@ -210,12 +226,12 @@ static __always_inline void count_page(struct walk *walk, const struct mapping *
 		 walk, STRAY_SHADOW_KEY, at);
 }
 
-static void walk_table(struct walk *walk, const u64 *table, unsigned int shift,
+static void walk_table(struct walk *walk, const u64 *table, size_t entries, unsigned int shift,
 		       unsigned long base, bool user_so_far, bool executable_so_far)
 {
 	unsigned long index, offset;
 
-	for (index = 0; index < PTRS_PER_PTE; index++) {
+	for (index = 0; index < entries; index++) {
 		unsigned long address = sign_extend64(base | index << shift,
 						      top_shift() + ENTRY_BITS - 1);
 		u64 entry = table[index];
@@ -225,8 +241,8 @@ static void walk_table(struct walk *walk, const u64 *table, unsigned int shift,
 		if (!(entry & _PAGE_PRESENT))
 			continue;
 		if (!is_leaf(entry, shift)) {
-			walk_table(walk, table_at(entry), shift - ENTRY_BITS, address, user,
-				   executable);
+			walk_table(walk, table_at(entry), PTRS_PER_PTE, shift - ENTRY_BITS, address,
+				   user, executable);
 			continue;
 		}
 		for (offset = 0; offset < BIT(shift); offset += PAGE_SIZE) {
@@ -234,6 +250,7 @@ static void walk_table(struct walk *walk, const u64 *table, unsigned int shift,
 				.address = address + offset,
 				.frame = PHYS_PFN((entry & GENMASK_ULL(51, shift)) + offset),
 				.key = effective_key(entry, user),
+				.writable = entry & _PAGE_RW,
 				.executable = executable,
 			};
 
@@ -242,12 +259,23 @@ static void walk_table(struct walk *walk, const u64 *table, unsigned int shift,
 	}
 }
 
-static int walk_while_stopped(void *data)
+static int walk_own_tables(void *data)
 {
 	struct walk *walk = data;
 
 	mark_uses(walk);
-	walk_table(walk, walk->top, top_shift(), 0, true, true);
+	walk_table(walk, walk->top, PTRS_PER_PGD, top_shift(), 0, true, true);
+	return 0;
+}
+
+static int walk_every_user_half(void *walk)
+{
+	struct task_struct *process;
+
+	for_each_process(process)
+		if (process->mm)
+			walk_table(walk, (u64 *)process->mm->pgd, PTRS_PER_PGD / 2, top_shift(), 0,
+				   true, true);
 	return 0;
 }
 
@@ -259,7 +287,7 @@ static void finish_deferred_frees(void)
 	__flush_workqueue(system_wq);
 }
 
-int probe_walk(unsigned long unused, struct seq_buf *answer)
+static int report_walk(cpu_stop_fn_t walker, struct seq_buf *answer)
 {
 	struct walk walk = {
 		.top = (u64 *)current->mm->pgd,
@@ -267,11 +295,12 @@ int probe_walk(unsigned long unused, struct seq_buf *answer)
 	};
 	int i, j, err;
 
-	walk.uses = vzalloc(walk.nr_frames);
+	walk.uses = vzalloc(2 * walk.nr_frames);
 	if (!walk.uses)
 		return -ENOMEM;
+	walk.user_rights = walk.uses + walk.nr_frames;
 	finish_deferred_frees();
-	err = stop_machine(walk_while_stopped, &walk, cpumask_of(raw_smp_processor_id()));
+	err = stop_machine(walker, &walk, cpumask_of(raw_smp_processor_id()));
 	vfree(walk.uses);
 
 	for (i = 0; i < NR_COUNTS; i++) {
@@ -280,6 +309,16 @@ int probe_walk(unsigned long unused, struct seq_buf *answer)
 			pr_info("probe: %s: %016lx\n", count_names[i], walk.examples[i][j]);
 	}
 	return err;
+}
+
+int probe_walk(unsigned long unused, struct seq_buf *answer)
+{
+	return report_walk(walk_own_tables, answer);
+}
+
+int probe_walk_programs(unsigned long unused, struct seq_buf *answer)
+{
+	return report_walk(walk_every_user_half, answer);
 }
 
 /* The walk's own control: one wrong mapping of each kind, which nothing touches. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 // Makes the kernel change its own mappings, and has the module look at them.
-#include "probe.h"
+#include "modules.h"
 
 #include <pthread.h>
 
@@ -50,21 +50,12 @@ static void churn(void) {
   printf("emptied: %s\n", ask("walk"));
 }
 
-static unsigned long load_bystander(void) {
-  int module = MUST(open("iskios_bystander.ko", O_RDONLY));
-  MUST(syscall(SYS_finit_module, module, "", 0));
-
-  const char *path = "/sys/module/iskios_bystander/parameters/code";
-  char code[32] = "";
-  MUST(read(MUST(open(path, O_RDONLY)), code, sizeof code - 1));
-  return strtoul(code, NULL, 0);
-}
-
 static void unload(void) {
-  unsigned long code = load_bystander();
-  unsigned long alias = strtoul(ask("alias %#lx", code), NULL, 0);
+  load_module("iskios_bystander");
+  void *code = published_address("iskios_bystander", "code");
+  unsigned long alias = strtoul(ask("alias %p", code), NULL, 0);
   printf("loaded: %s\n", ask("key %#lx", alias));
-  MUST(syscall(SYS_delete_module, "iskios_bystander", 0));
+  unload_module("iskios_bystander");
   printf("unloaded: %s\n", ask("key %#lx", alias));
   puts(ask("read %#lx", alias));
 }

@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: MIT
 // Protection keys as programs know them.
-#include "probe.h"
+#include "endings.h"
 
 #include <sys/uio.h>
 
 enum { KERNEL_KEYS = 8, SWITCHES = 100, READ_WRITE = PROT_READ | PROT_WRITE };
-
-static const char *outcome(long result) {
-  return result < 0 ? strerrorname_np(errno) : "ok";
-}
 
 static int key_of(void *page) {
   FILE *maps = fopen("/proc/self/smaps", "r");
@@ -57,6 +53,13 @@ static void kernel_keys(void) {
            outcome(pkey_mprotect(present_page(), PAGE, READ_WRITE, key)));
     printf(" %s\n", outcome(pkey_free(key)));
   }
+}
+
+// Linux lets a program free the default key, and then hands it out again.
+static void free_key_0(void) {
+  MUST(pkey_free(0));
+  int key = MUST(pkey_alloc(0, 0));
+  printf("key=%d rights_to_0=%d\n", key, pkey_get(0));
 }
 
 static const int RIGHTS[] = {0, PKEY_DISABLE_WRITE, PKEY_DISABLE_ACCESS};
@@ -149,6 +152,7 @@ int main(int argc, char **argv) {
       {"allocate", allocate},
       {"default", default_key},
       {"kernel-keys", kernel_keys},
+      {"free-0", free_key_0},
       {"access", direct_access},
       {"copy", copy_routines},
       {"pin", pinning},

@@ -12,7 +12,7 @@ from iskios.checks.table import Check, Setup
 from iskios.checks.transcript import Observation
 from iskios.checks.verdict import Verdict
 from iskios.errors import HostError
-from iskios.guest import accelerator
+from iskios.guest import accelerator, image
 from iskios.guest.job import Job, copies_of
 from iskios.guest.machine import Machine
 from iskios.guest.outcome import GuestError, Result
@@ -62,12 +62,22 @@ class _Bench:
             seen += transcript.observations(self._boot(setup, remaining), len(remaining))
         return dict(zip(probes, seen, strict=True))
 
+    def _job(self, setup: Setup, probes: Sequence[str]) -> Job:
+        files, steps = list(self.files), []
+        if setup.packages:
+            packages = image.extra_packages(setup.packages)
+            files.append(packages)
+            # Hard links take no time and no memory, and the image's own files stay.
+            steps.append(f"cp --archive --link --no-clobber {packages.name}/. /")
+        if setup.module:
+            steps.append(self.load_module)
+        script = " && ".join([*steps, 'exec sh run-probes.sh "$@"'])
+        return Job(["sh", "-c", script, "sh", *probes], copies_of(files))
+
     def _boot(self, setup: Setup, probes: Sequence[str]) -> Result:
         accel = "tcg" if setup.cpu else accelerator.choose(self.accel, self.variant)
-        script = f'{self.load_module if setup.module else ":"} && exec sh run-probes.sh "$@"'
-        job = Job(["sh", "-c", script, "sh", *probes], copies_of(self.files))
         machine = Machine(accel, setup.cpus, setup.append, setup.cpu)
-        guest = Guest(self.variant, self.kernel, machine, job)
+        guest = Guest(self.variant, self.kernel, machine, self._job(setup, probes))
         with log_folder() as folder:
             # Some checks expect a panic, and the others report it, or a hang, with its log.
             with suppress(GuestError, _Stalled):
@@ -88,7 +98,8 @@ def _prepare(variant: Variant, kernel: Kernel, accel: accelerator.Choice) -> _Be
     files = [
         sources / "run-probes.sh",
         module,
-        build_module(kernel, sources / "module/bystander"),
+        *(build_module(kernel, path.parent) for path in sorted(sources.glob("module/*/Kbuild"))),
+        *sorted(sources.glob("scripts/*")),
         *(
             compile_program(source, ["-std=gnu23"])
             for source in sorted(sources.glob("programs/*.c"))

@@ -19,6 +19,10 @@ _SYMBOLS = {
     "verw_selector": "x86_verw_sel",
     "real_mode_header": "real_mode_header",
     "idle_task": "idle_task",
+    "execmem_alloc": "execmem_alloc",
+    "execmem_free": "execmem_free",
+    "set_memory_rox": "set_memory_rox",
+    "text_poke_copy": "text_poke_copy",
 }
 # The first of these functions that has a wrpkru. Vanilla has one only in __switch_to.
 _WRPKRU_SITES = {

@@ -54,6 +54,7 @@ class Setup(Record):
     cpu: str | None = None
     append: str = ""
     module: bool = True
+    packages: tuple[str, ...] = ()
 
 
 class _Entry(Record):

@@ -1,7 +1,7 @@
 """The guest's root file system: a trimmed copy of some of the build root's packages."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from iskios import build_root, cache, progress, tools
 from iskios.build_root import BuildRoot
 from iskios.datafiles import read_lines
 from iskios.digest import tree_digests
-from iskios.errors import HostError
+from iskios.errors import HostError, UsageError
 from iskios.guest import cpio
 from iskios.guest.programs import compile_program
 from iskios.paths import data_root
@@ -22,6 +22,7 @@ _FILE_NAME = "rootfs.cpio"
 _LIBRARIES = Path("usr/lib/x86_64-linux-gnu")
 _MERGED_INTO_USR = ("bin", "sbin", "lib", "lib64")
 _FOLDERS = ("dev", "proc", "sys", "tmp", "var/tmp", "work")
+_MANUALS = ("usr/share/doc/*", "usr/share/man/*")
 _LINKS = {
     "init": "usr/bin/iskios-init",
     "usr/bin/awk": "mawk",
@@ -51,10 +52,7 @@ def ensure() -> Path:
 def assemble(root: BuildRoot, work: cache.Workspace) -> Path:
     tree = work.out / "tree"
     excluded = read_lines(_recipe() / "exclude.txt")
-    for package in read_lines(_recipe() / "packages.txt"):
-        for name in _files_of(root, package):
-            if not any(fnmatch(str(name), pattern) for pattern in excluded):
-                _install(root, name, tree)
+    _install_packages(root, read_lines(_recipe() / "packages.txt"), excluded, tree)
     for source in sorted((_recipe() / "programs").glob("*.c")):
         shutil.copy(compile_program(source), tree / "usr/bin")
     shutil.copytree(_recipe() / "overlay", tree, dirs_exist_ok=True)
@@ -71,6 +69,31 @@ def assemble(root: BuildRoot, work: cache.Workspace) -> Path:
     image.write_bytes(cpio.archive(cpio.members_of(tree, ".")))
     shutil.rmtree(tree)
     return image
+
+
+def extra_packages(packages: Sequence[str]) -> Path:
+    """A folder with the files of packages that only some guests need, to lay over the image."""
+    root = build_root.ensure()
+    if missing := [package for package in packages if package not in root.versions]:
+        raise UsageError(
+            f"the build root has no package named {', '.join(missing)}",
+            remedy="add it to toolchain/packages.txt",
+        )
+
+    def build(work: cache.Workspace) -> None:
+        _install_packages(root, packages, _MANUALS, work.out / "packages")
+
+    inputs = {"names": sorted(packages), "excluded": _MANUALS, "packages": root.versions}
+    return cache.Entry("packages", inputs).ensure(build) / "packages"
+
+
+def _install_packages(
+    root: BuildRoot, packages: Sequence[str], excluded: Sequence[str], tree: Path
+) -> None:
+    for package in packages:
+        for name in _files_of(root, package):
+            if not any(fnmatch(str(name), pattern) for pattern in excluded):
+                _install(root, name, tree)
 
 
 def _files_of(root: BuildRoot, package: str) -> Iterator[Path]:

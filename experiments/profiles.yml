@@ -4,7 +4,7 @@
 quick:
   description: The five kernels of the 2021 paper's Tables 4 and 5, from three builds
   variants: [vanilla, pkk, pkk+xom, pkk+ss-swo-inline, pkk+xom+ss-swo-inline]
-  suites: [latency, bandwidth, size]
+  suites: [latency, bandwidth, size, checks]
   repetitions: 10
 
 paper:
@@ -20,13 +20,13 @@ paper:
     - pkk+xom+ss
     - pkk+xom+ss-swo
     - pkk+xom+ss-swo-inline
-  suites: [latency, bandwidth, size]
+  suites: [latency, bandwidth, size, checks]
   repetitions: 10
 
 scan:
   description: What the scan of user code costs, alone and with every protection
   variants: [vanilla, pkk, pkk+scan, iskios]
-  suites: [latency, bandwidth, size]
+  suites: [latency, bandwidth, size, checks]
   repetitions: 10
 
 all:
@@ -44,5 +44,5 @@ all:
     - pkk+xom+ss-swo-inline
     - pkk+scan
     - iskios
-  suites: [latency, bandwidth, size]
+  suites: [latency, bandwidth, size, checks]
   repetitions: 10

@@ -1,5 +1,6 @@
 """What `reproduce` would do, with rough times and sizes."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,10 +11,11 @@ from iskios.guest import accelerator, image
 from iskios.kernel import build, plugin, source
 from iskios.measure import raw, runner
 from iskios.measure.plan import Plan
-from iskios.measure.suites import LmbenchSuite
+from iskios.measure.suites import ChecksSuite, LmbenchSuite
 
 # LMBench takes 11 samples on the wall clock, and some of its programs insist on long ones.
 _WALL_SLOWDOWN = 4
+_CHECKS_SECONDS = 120  # for one variant, with its probe module to build
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,12 @@ def _measuring_steps(plan: Plan, counted: bool, host_dir: Path) -> list[Step]:
     for name, suite in plan.suites.items():
         tasks = [task for task in plan.tasks(deterministic=counted) if task.suite_name == name]
         left = sum(not (raw.task_folder(host_dir, t) / raw.TASK_FILE).exists() for t in tasks)
-        each = suite.seconds * pace if isinstance(suite, LmbenchSuite) else 2
-        steps.append(Step(f"Measure {name}: {left} of {len(tasks)} left", left * each, 1, not left))
+        title = f"Measure {name}"
+        seconds = left * (suite.seconds * pace if isinstance(suite, LmbenchSuite) else 2)
+        if isinstance(suite, ChecksSuite):
+            title = "Run the protection checks"
+            seconds = math.ceil(left / runner.untimed_guests_at_once()) * _CHECKS_SECONDS
+        steps.append(Step(f"{title}: {left} of {len(tasks)} left", seconds, 1, not left))
     return steps
 
 

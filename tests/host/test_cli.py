@@ -4,6 +4,7 @@ import pytest
 
 from iskios import build_root, version_lock
 from iskios.errors import UsageError
+from iskios.measure.plan import profiles
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 
@@ -30,10 +31,11 @@ def test_bad_usage_is_refused_before_any_work(iskios, empty_cache, arguments, ca
     assert not empty_cache.exists()
 
 
-def test_imported_measurements_are_not_overwritten(iskios, tmp_path):
-    (tmp_path / "measurements.csv").write_text("mine")
+@pytest.mark.parametrize("name", ["measurements.csv", "checks.json"])
+def test_imported_results_are_not_overwritten(iskios, tmp_path, name):
+    (tmp_path / name).write_text("mine")
     assert iskios("reproduce", "--out", tmp_path).status == 2
-    assert (tmp_path / "measurements.csv").read_text() == "mine"
+    assert (tmp_path / name).read_text() == "mine"
 
 
 def test_a_missing_tool_is_named_with_its_package(iskios, monkeypatch, tmp_path):
@@ -65,6 +67,13 @@ def test_a_dry_run_lists_three_builds_and_makes_nothing(iskios, empty_cache, tmp
     assert done.out.count("Build vanilla") + done.out.count("Build pkk") == 3
     assert not empty_cache.exists()
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("profile", profiles())
+def test_every_profile_runs_the_checks_once_on_each_variant(iskios, profile):
+    count = len(profiles()[profile].variants)
+    done = iskios("reproduce", "--dry-run", "--profile", profile, "--accel", "kvm")
+    assert f"Run the protection checks: {count} of {count} left" in done.out
 
 
 def test_a_misspelt_field_in_a_data_file_is_named(iskios, project):

@@ -9,6 +9,8 @@ from iskios import lab, paths
 from iskios.errors import HostError, UsageError
 from iskios.measure import collect, runner
 from iskios.measure.plan import make_plan
+from iskios.report.results import load_comparisons
+from iskios.report.scan import scan_costs
 
 VANILLA_SIZE = ["reproduce", "--variants", "vanilla", "--suites", "size"]
 TINY_SUITE = """
@@ -37,7 +39,9 @@ def run(iskios, tmp_path_factory):
     """An emulated run of every variant under test, in a folder with a hostile name."""
     run_dir = tmp_path_factory.mktemp("run") / "a b,{{ c }} $HOME's"
     names = ",".join(lab.variants_under_test())
-    arguments = ["reproduce", "--variants", names, "--accel", "tcg", "--out", run_dir]
+    # tests/guest/ runs every check on these variants.
+    selection = ["--variants", names, "--suites", "latency,bandwidth,size"]
+    arguments = ["reproduce", *selection, "--accel", "tcg", "--out", run_dir]
     done = iskios(*arguments)
     assert done.returncode == 0, done.stderr
     assert f"Report: {run_dir}/report/index.html" in done.stdout
@@ -85,12 +89,23 @@ def test_fork_execve_times_an_exec_that_works(run):
     assert counts["fork-execve"] > 2 * counts["fork-exit"]
 
 
+def test_the_scan_keeps_to_its_budget(run):
+    if not {"pkk", "pkk+scan"} <= set(lab.variants_under_test()):
+        pytest.skip("this profile does not have both pkk and pkk+scan")
+    # The model clock is a count, so there is no noise to allow for.
+    cost = {each.clock: each for each in scan_costs(load_comparisons(run[0], "vanilla"))}["model"]
+    assert not cost.lacks
+    assert cost.points <= 2
+    assert 0 < cost.fork_execve.overhead <= 10
+
+
 def test_a_run_names_its_inputs_and_no_path_of_the_host(run):
     run_dir, _ = run
     manifest = json.loads((run_dir / "manifest.json").read_text())
     host = manifest["hosts"]["localhost"]
     assert (manifest["format"], host["accelerator"]) == (1, "tcg")
     assert host["variants"]["vanilla"]["key"] == lab.build_kernel("vanilla").key
+    assert "scan=off" in host["variants"]["pkk"]["boot"].split()
     assert host["packages"]["lmbench"].startswith("3.0-a9")
     for file in [run_dir / "manifest.json", *run_dir.glob("raw/*/*/*/*")]:
         text = file.read_text(errors="replace")

@@ -72,6 +72,7 @@ def test_the_page_qualifies_its_numbers(page):
     assert "(pkk) do not scan user code" in page
     assert "the same column is 6.45%" in page
     assert "Not run: Applications" in page
+    assert "The protection checks were not run" in page
     assert '<td class="failed">failed</td>' in page
 
 
@@ -88,6 +89,7 @@ def test_the_page_names_the_kernels_that_skipped_their_audit(page):
 def test_regenerating_gives_the_same_bytes_and_keeps_the_users_files(run_dir, moved_run):
     (moved_run / "report" / "table-notes.md").write_bytes(b"mine")
     (moved_run / "report" / "table4-latency-wall.md").write_bytes(b"stale")
+    (moved_run / "report" / "table-checks.md").write_bytes(b"stale")
     (moved_run / "report" / "summary.csv").write_bytes(b"damaged")
     generate(moved_run)
     expected = contents(run_dir / "report") | {"table-notes.md": b"mine"}

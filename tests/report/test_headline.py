@@ -31,5 +31,14 @@ def test_names_are_not_rich_markup(make_run):
     assert "[/bold]:smile: 1.00% not run" in lines
 
 
+def test_the_scans_variants_and_its_cost_are_in_the_headline(make_run):
+    values = {"vanilla": 100, "pkk": 110, "pkk+scan": 111, "iskios": 130}
+    rows = [{"benchmark": "fork-execve", "variant": name, "value": values[name]} for name in values]
+    lines = printed_lines(make_run(*rows))
+    assert {"pkk+scan 11.00%† n/a not run", "iskios 30.00%† n/a not run"} <= set(lines)
+    assert "adds 1.00 points† to the latency geomean and 0.91% to fork()" in " ".join(lines)
+    assert "(pkk) do not scan user code" in " ".join(lines)
+
+
 def test_a_baseline_alone(make_run):
     assert "Only vanilla was run, so there is nothing to compare." in printed_lines(make_run({}))

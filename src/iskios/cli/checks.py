@@ -31,7 +31,7 @@ def _explain(failures: Sequence[Verdict]) -> None:
     folder = Path(tempfile.mkdtemp(dir=cache.folder("guests")))
     for failure in failures:
         log = folder / f"{failure.variant.name}.{failure.check.name}.log"
-        log.write_text(f"probe: {failure.check.probe}\n{failure.observation}", encoding="utf-8")
+        matrix.write_log(failure, log)
         progress.say(f"{matrix.describe_failure(failure)}\n  log: {log}")
 
 

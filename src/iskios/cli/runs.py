@@ -9,8 +9,9 @@ import typer
 from rich.console import Console
 
 from iskios import forecast, playbook, progress
+from iskios.checks import matrix, results
 from iskios.cli.options import Accel, NoAudit, Profile, Suites, Tarball, Variants
-from iskios.errors import UsageError
+from iskios.errors import HostError, IskiosError, UsageError
 from iskios.kernel import source, verdict
 from iskios.measure import collect
 from iskios.measure.plan import make_plan
@@ -36,7 +37,7 @@ def reproduce(
     no_audit: NoAudit = False,
     emulate_wall: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
-    """Build the kernels, run the benchmarks and write the report."""
+    """Build the kernels, run the benchmarks and the protection checks, and write the report."""
     plan = make_plan(profile, variants, suites, repetitions)
     run_dir = (out or Path("results", f"{profile}-{time.strftime('%Y%m%d-%H%M%S')}")).absolute()
     _refuse_foreign_folder(run_dir)
@@ -61,17 +62,31 @@ def reproduce(
         inventory,
     )
     _print_headline(run_dir, plan.baseline.name, run_dir / "report/index.html")
+    _raise_for_failures(run_dir)
+
+
+def _raise_for_failures(run_dir: Path) -> None:
+    """A failed check decides the exit status, but hides no failed benchmark."""
+    try:
+        collect.raise_for_failed_checks(run_dir)
+    except IskiosError:
+        try:
+            collect.raise_for_failed_rows(run_dir)
+        except HostError as error:
+            progress.say(error.describe())
+        raise
     collect.raise_for_failed_rows(run_dir)
 
 
 def _refuse_foreign_folder(run_dir: Path) -> None:
     if run_dir.exists() and not run_dir.is_dir():
         raise UsageError(f"--out {run_dir} is not a folder")
-    if (run_dir / "measurements.csv").exists() and not (run_dir / "raw").is_dir():
-        raise UsageError(
-            f"{run_dir} holds measurements without raw output, which a run would overwrite",
-            remedy="choose another --out",
-        )
+    for name in ("measurements.csv", results.FILE):
+        if (run_dir / name).exists() and not (run_dir / "raw").is_dir():
+            raise UsageError(
+                f"{run_dir} holds {name} without raw output, which a run would overwrite",
+                remedy="choose another --out",
+            )
 
 
 @app.command()
@@ -79,7 +94,7 @@ def report(
     run_dir: Annotated[Path, typer.Argument(metavar="DIR")],
     baseline: Annotated[str, typer.Option(help="The variant to compare with.")] = "vanilla",
 ) -> None:
-    """Write DIR/report/ anew from DIR/measurements.csv."""
+    """Write DIR/report/ anew from DIR/measurements.csv and DIR/checks.json."""
     # pandas and SciPy take a second to load, which other commands need not pay.
     from iskios.report import generate
 
@@ -89,5 +104,7 @@ def report(
 def _print_headline(run_dir: Path, baseline: str, page: Path) -> None:
     from iskios.report import headline
 
+    checks = results.of_run(run_dir)
+    print(matrix.render(checks) if checks else "Protection checks: not run.", end="\n\n")
     Console().print(headline(run_dir, baseline))
     print(f"Report: {page}")

@@ -1,4 +1,4 @@
-"""Writes measurements.csv and manifest.json from raw/, and from nothing else."""
+"""Writes measurements.csv, manifest.json and checks.json from raw/, and from nothing else."""
 
 import csv
 import io
@@ -6,16 +6,21 @@ import json
 from pathlib import Path
 
 from iskios import variants
-from iskios.errors import HostError, UsageError
-from iskios.measure import raw, rows
+from iskios.checks import results
+from iskios.errors import HostError, IskiosError, UsageError
+from iskios.measure import protection, raw, rows
 from iskios.measure.raw import HostRecord, TaskRecord
 from iskios.measure.rows import Row
+from iskios.measure.suites import ChecksSuite
 
 FORMAT = 1
 COLUMNS = "suite,benchmark,variant,build,repetition,value,unit,better,clock,status,host".split(",")  # noqa: SIM905
 
 
-def _tasks(run_dir: Path) -> list[tuple[str, Path, TaskRecord, list[Row]]]:
+_Task = tuple[str, Path, TaskRecord, list[Row]]
+
+
+def _tasks(run_dir: Path) -> list[_Task]:
     """Each finished task's host, folder, record and rows, in an order fixed by names alone."""
     rank = {name: index for index, name in enumerate(variants.load())}
     found = []
@@ -30,18 +35,34 @@ def _tasks(run_dir: Path) -> list[tuple[str, Path, TaskRecord, list[Row]]]:
     )
 
 
+def _check_tasks(tasks: list[_Task]) -> list[tuple[str, Path, TaskRecord]]:
+    return [task[:3] for task in tasks if isinstance(task[2].definition, ChecksSuite)]
+
+
+def _checks_json(checked: list[tuple[str, Path, TaskRecord]]) -> str:
+    merged = results.merge(
+        (record.variant for _, _, record in checked),
+        ((host, protection.read(folder)) for host, folder, record in checked if not record.error),
+        [f"{r.variant} on {host}: {r.error}" for host, _, r in checked if r.error],
+    )
+    return merged.as_json() + "\n"
+
+
 def collect(run_dir: Path) -> bool:
-    """Returns whether either file changed."""
+    """Returns whether any file changed."""
+    tasks = _tasks(run_dir)
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(COLUMNS)
     hosts: dict[str, dict[str, object]] = {}
     kernels: dict[str, dict[str, dict[str, object]]] = {}
-    for host, _, record, own_rows in _tasks(run_dir):
+    for host, _, record, own_rows in tasks:
         if host not in hosts:
             facts = raw.read(raw.host_folder(run_dir, host) / raw.HOST_FILE, HostRecord)
             hosts[host] = {"variants": kernels.setdefault(host, {}), **facts.model_dump()}
-        kernel = kernels[host].setdefault(record.variant, record.build.model_dump())
+        kernel = kernels[host].setdefault(
+            record.variant, record.build.model_dump(exclude_none=True)
+        )
         if record.build.audit_skipped:
             kernel["audit_skipped"] = True
         if record.qemu_arguments:
@@ -53,8 +74,11 @@ def collect(run_dir: Path) -> bool:
             writer.writerow((*what, record.repetition, value, *how))
 
     manifest = json.dumps({"format": FORMAT, "hosts": hosts}, indent=2) + "\n"
+    files = {"measurements.csv": table.getvalue(), "manifest.json": manifest}
+    if checked := _check_tasks(tasks):
+        files[results.FILE] = _checks_json(checked)
     changed = False
-    for name, text in (("measurements.csv", table.getvalue()), ("manifest.json", manifest)):
+    for name, text in files.items():
         path = run_dir / name
         if not path.exists() or path.read_bytes() != text.encode():
             raw.write_text(path, text)
@@ -66,7 +90,8 @@ def raise_for_failed_rows(run_dir: Path) -> None:
     failures: dict[str, Path] = {}
     for _, folder, record, own_rows in _tasks(run_dir):
         if record.error:
-            failures[f"{record.suite}: {record.error}"] = folder / "console"
+            log = raw.TASK_FILE if isinstance(record.definition, ChecksSuite) else "console"
+            failures[f"{record.suite}: {record.error}"] = folder / log
             continue
         for row in own_rows:
             if row.problem:
@@ -74,8 +99,23 @@ def raise_for_failed_rows(run_dir: Path) -> None:
                 failures[what] = folder / "stdout"
     if failures:
         raise HostError(
-            "some benchmarks gave no figure:"
+            "some benchmarks gave no figure, or checks could not be run:"
             + "".join(f"\n  {what} ({log})" for what, log in failures.items()),
             remedy="run again with the same --out to retry only these",
             log=next(iter(failures.values())),
+        )
+
+
+def raise_for_failed_checks(run_dir: Path) -> None:
+    failures = [
+        f"\n  {row.name} on {variant}: expected {cell.expected}, but {'; '.join(cell.problems)} "
+        f"({protection.log_of(row.name, folder)})"
+        for _, folder, record in _check_tasks(_tasks(run_dir))
+        if not record.error
+        for row, variant, cell in protection.read(folder).failures()
+    ]
+    if failures:
+        raise IskiosError(
+            "some protection checks differ from their expectation:" + "".join(failures),
+            remedy="read the logs; to check a variant again, delete their folder and run again",
         )

@@ -49,4 +49,5 @@ def of_build(variant: Variant, kernel: Kernel) -> Build:
         config_sha256=file_digest(kernel.config),
         bzimage_sha256=file_digest(kernel.bzimage),
         audit_skipped=verdict.is_skipped(variant),
+        boot=variant.boot or None,
     )

@@ -25,6 +25,8 @@ class Build(Record):
     config_sha256: str
     bzimage_sha256: str
     audit_skipped: bool = False
+    boot: str | None = None
+    """The words that the kernel's "pkk:" line must hold."""
 
 
 class TaskRecord(Record):
@@ -33,7 +35,8 @@ class TaskRecord(Record):
     variant: str
     suite: str
     repetition: int
-    clock: Clock
+    clock: Clock | None
+    """None for the checks, which measure nothing."""
     build: Build
     job_sha256: str | None = None
     qemu_arguments: list[str] = []  # noqa: RUF012 (pydantic copies defaults)

@@ -11,7 +11,7 @@ from iskios.guest.outcome import Result
 from iskios.measure import lmbench, model, raw, size
 from iskios.measure.lmbench import NoFigure
 from iskios.measure.raw import TaskRecord
-from iskios.measure.suites import LmbenchSuite, SizeSuite
+from iskios.measure.suites import ChecksSuite, LmbenchSuite, SizeSuite
 
 _WALL_UNITS = {"lower": "us", "higher": "MB/s"}
 _UNITS = {
@@ -38,6 +38,8 @@ class Row:
 
 def rows_of(folder: Path, record: TaskRecord) -> list[Row]:
     suite = record.definition
+    if isinstance(suite, ChecksSuite) or record.clock is None:
+        return []
     if isinstance(suite, SizeSuite):
         sizes = json.loads(read_text(folder / raw.SIZES_FILE))
         return [Row(name, "static", "lower", sizes[name]) for name in size.BENCHMARKS]

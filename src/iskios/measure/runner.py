@@ -15,15 +15,15 @@ from iskios import cache, progress, tools
 from iskios.digest import key_of
 from iskios.errors import UsageError
 from iskios.guest import accelerator
-from iskios.guest.machine import Machine
+from iskios.guest.machine import Accelerator, Machine
 from iskios.guest.outcome import GuestError
 from iskios.guest.qemu import Guest
 from iskios.kernel import build
 from iskios.kernel.build import Kernel
-from iskios.measure import lmbench, provenance, raw, rows, size
+from iskios.measure import lmbench, protection, provenance, raw, rows, size
 from iskios.measure.plan import Plan, Task
 from iskios.measure.raw import Clock, HostRecord, TaskRecord
-from iskios.measure.suites import LmbenchSuite
+from iskios.measure.suites import ChecksSuite, LmbenchSuite
 
 # Times a suite's usual length. Each wrpkru flushes the emulator's TLB, and hosts get busy.
 _PATIENCE = 60
@@ -35,6 +35,7 @@ _NEW_RUN = "choose a new --out, so that one run does not mix two set-ups"
 class _Work:
     task: Task
     kernel: Kernel
+    accel: Accelerator
     guest: Guest | None
     record: TaskRecord
     folder: Path
@@ -42,7 +43,11 @@ class _Work:
 
 def guests_at_once(*, counted: bool) -> int:
     """Counts do not depend on the host's load. Times do."""
-    return min(tools.cores(), _MAX_GUESTS) if counted else 1
+    return untimed_guests_at_once() if counted else 1
+
+
+def untimed_guests_at_once() -> int:
+    return min(tools.cores(), _MAX_GUESTS)
 
 
 def measure(
@@ -62,14 +67,23 @@ def measure(
             for task in plan.tasks(deterministic=machine.counted)
         ]
         pending = [item for item in work if not _is_done(item)]
+        _refuse_other_kernels(pending)
         _record_host(host_dir, provenance.of_host(accel))
         progress.say(f"{len(pending)} of {len(work)} measurements to make, on the clock '{clock}'")
-        pool = ThreadPoolExecutor(guests_at_once(counted=machine.counted))
-        try:
-            list(pool.map(_carry_out, pending))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        checks = [item for item in pending if isinstance(item.task.suite, ChecksSuite)]
+        benchmarks = [item for item in pending if not isinstance(item.task.suite, ChecksSuite)]
+        _carry_out_all(benchmarks, guests_at_once(counted=machine.counted))
+        # Only now, when their load can disturb no timing.
+        _carry_out_all(checks, untimed_guests_at_once())
     return len(pending)
+
+
+def _carry_out_all(work: list[_Work], at_once: int) -> None:
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        list(pool.map(_carry_out, work))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def lock_for(host_dir: Path) -> FileLock:
@@ -99,34 +113,52 @@ def _record_host(host_dir: Path, now: HostRecord) -> None:
 
 def _prepare(task: Task, machine: Machine, clock: Clock, folder: Path) -> _Work:
     kernel = build.ensure(task.variant)
-    guest = None
+    guest, job_sha256 = None, None
+    own_clock: Clock | None = "static"
     if isinstance(task.suite, LmbenchSuite):
         job = lmbench.job_for(task.suite, counted=machine.counted)
         guest = Guest(task.variant, kernel, machine, job)
+        own_clock, job_sha256 = clock, hashlib.sha256(guest.job_archive).hexdigest()
+    elif isinstance(task.suite, ChecksSuite):
+        own_clock, job_sha256 = None, protection.inputs_digest(task.variant)
     record = TaskRecord(
         variant=task.variant.name,
         suite=task.suite_name,
         repetition=task.repetition,
-        clock=clock if guest else "static",
+        clock=own_clock,
         build=provenance.of_build(task.variant, kernel),
-        job_sha256=hashlib.sha256(guest.job_archive).hexdigest() if guest else None,
+        job_sha256=job_sha256,
         qemu_arguments=guest.arguments if guest else [],
         definition=task.suite,
     )
-    return _Work(task, kernel, guest, record, folder)
+    return _Work(task, kernel, machine.accel, guest, record, folder)
 
 
 def _is_done(work: _Work) -> bool:
-    """A task with a failed row is run again; a good one from other inputs is never replaced."""
+    """A task with a failed row is run again; a good one from other inputs is never replaced.
+
+    A check with an unexpected result stays, or a protection that fails only now and then would
+    pass at the next try.
+    """
     if not (work.folder / raw.TASK_FILE).exists():
         return False
     before = raw.read(work.folder / raw.TASK_FILE, TaskRecord)
-    if any(row.problem for row in rows.rows_of(work.folder, before)):
+    if before.error or any(row.problem for row in rows.rows_of(work.folder, before)):
         return False
     if changed := [name for name, value in work.record if value != getattr(before, name)]:
         message = f"{work.folder} was measured with another {' and '.join(changed)}"
         raise UsageError(message, remedy=_NEW_RUN)
     return True
+
+
+def _refuse_other_kernels(pending: list[_Work]) -> None:
+    """A suite that is added to a run must be about the kernels of its other suites."""
+    replaced = {work.folder for work in pending}
+    for folder, now in {work.folder.parent: work.record.build for work in pending}.items():
+        for path in folder.glob(f"*/{raw.TASK_FILE}"):
+            before = raw.read(path, TaskRecord).build
+            if path.parent not in replaced and before.bzimage_sha256 != now.bzimage_sha256:
+                raise UsageError(f"{path.parent} was measured with another build", remedy=_NEW_RUN)
 
 
 def _carry_out(work: _Work) -> None:
@@ -142,6 +174,9 @@ def _carry_out(work: _Work) -> None:
         except GuestError as error:
             progress.say(f"Measuring {work.task}: {error.message}")
             record = record.model_copy(update={"error": error.message})
+    elif isinstance(suite, ChecksSuite):
+        obstacle = protection.run(work.task.variant, work.accel, work.folder)
+        record = record.model_copy(update={"error": obstacle})
     else:
         sizes = size.code_sizes(work.kernel.vmlinux)
         (work.folder / raw.SIZES_FILE).write_text(json.dumps(sizes) + "\n")

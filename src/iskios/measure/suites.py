@@ -34,7 +34,11 @@ class SizeSuite(Record):
     kind: Literal["size"]
 
 
-Suite = LmbenchSuite | SizeSuite
+class ChecksSuite(Record):
+    kind: Literal["checks"]
+
+
+Suite = LmbenchSuite | SizeSuite | ChecksSuite
 
 
 class _SuiteFile(RootModel[Suite]):

@@ -80,8 +80,8 @@ class Comparison:
             grouped[row.benchmark, row.variant].append(row)
         cells = [(name, variant) for name in self.benchmarks for variant in self.variants]
         self.results = {cell: _result(grouped[cell]) for cell in cells}
-        self.changes = {(name, variant): self._change([name], variant) for name, variant in cells}
-        self.geomeans = {each: self._change(self.benchmarks, each) for each in self.variants}
+        self.changes = {(name, variant): self.change([name], variant) for name, variant in cells}
+        self.geomeans = {each: self.change(self.benchmarks, each) for each in self.variants}
 
     @property
     def paper(self) -> PaperTable | None:
@@ -117,7 +117,7 @@ class Comparison:
                 return ("zero" if result.samples else result.status) + where
         return None
 
-    def _change(self, benchmarks: Iterable[str], variant: str) -> Change:
+    def change(self, benchmarks: Iterable[str], variant: str) -> Change:
         pairs, lacks = [], {}
         for name in benchmarks:
             if obstacle := self._obstacle(name, variant):

@@ -1,6 +1,7 @@
 """Read manifest.json, most of whose fields the report shows without knowing them."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 from iskios.errors import UsageError
@@ -30,14 +31,17 @@ def read_manifest(run_dir: Path) -> dict[str, object] | None:
 
 def unaudited_variants(manifest: dict[str, object] | None) -> list[str]:
     """The variants that some host measured with --no-audit."""
-    return sorted(
-        {
-            name
-            for host in _objects_in((manifest or {}).get("hosts")).values()
-            for name, kernel in _objects_in(host.get("variants")).items()
-            if kernel.get("audit_skipped")
-        }
-    )
+    return sorted({name for name, kernel in _kernels(manifest) if kernel.get("audit_skipped")})
+
+
+def boot_lines(manifest: dict[str, object] | None) -> dict[str, str]:
+    """The "pkk:" line of each variant that has one on record."""
+    return {name: str(kernel["boot"]) for name, kernel in _kernels(manifest) if kernel.get("boot")}
+
+
+def _kernels(manifest: dict[str, object] | None) -> Iterator[tuple[str, dict[str, object]]]:
+    for host in _objects_in((manifest or {}).get("hosts")).values():
+        yield from _objects_in(host.get("variants")).items()
 
 
 def _objects_in(field: object) -> dict[str, dict[str, object]]:

@@ -71,10 +71,10 @@ class Measurement(BaseModel):
         return self
 
 
-def read_measurements(path: Path) -> list[Measurement]:
+def read_measurements(path: Path, *, may_be_empty: bool = False) -> list[Measurement]:
     """Return the file's rows, or raise UsageError with the line and cause of the first fault."""
     records = dict(_records(path))
-    if not records:
+    if not (records or may_be_empty):
         raise UsageError(f"{path} has a header but no measurements", remedy="run a benchmark")
     _convert_decimal_commas(path, records)
     rows = {line: _parse(path, line, record) for line, record in records.items()}

@@ -6,8 +6,10 @@ import re
 from iskios.report import clocks
 from iskios.report.comparison import Comparison
 
+CHECKS_STEM = "table-checks"
+SCAN_COST_STEM = "table-scan-cost"
 _GENERATED = re.compile(
-    rf"index\.html|summary\.csv"
+    rf"index\.html|summary\.csv|({CHECKS_STEM}|{SCAN_COST_STEM})\.(md|csv|tex)"
     rf"|(table|figure)\w*-.+-({'|'.join(clocks.DESCRIPTIONS)})\.(md|csv|tex|pdf|png)"
 )
 

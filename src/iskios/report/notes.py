@@ -1,7 +1,6 @@
 """The sentences that qualify the numbers: what is missing, and what the paper's figures are."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from iskios.report.comparison import SIZE_SUITE, Comparison
 from iskios.report.intervals import CONFIDENCE
@@ -74,18 +73,6 @@ def on_table(comparison: Comparison) -> list[str]:
     else:
         notes = on_geomeans(comparison) + _on_statistics(comparison)
     return notes + _on_gaps(comparison) + _on_paper(comparison)
-
-
-def on_scan(variants: Iterable[str]) -> list[str]:
-    """The protection that the paper's variants leave out, if any of them is among these."""
-    unscanned = [variant for variant in variants if variant in load_paper().variants]
-    if not unscanned:
-        return []
-    return [
-        f"The variants that stand in the paper's columns ({', '.join(unscanned)}) do not scan "
-        "user code for wrpkru, as the paper's prototype did not. Their figures leave out the "
-        "cost of that scan, and they do not stop a program that runs wrpkru itself."
-    ]
 
 
 def on_arithmetic() -> str:

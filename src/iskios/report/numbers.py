@@ -9,6 +9,11 @@ def percent(value: float | None) -> str:
     return ABSENT if value is None else f"{_fixed(value, 2)}%"
 
 
+def points(difference: float) -> str:
+    """A difference of two percentages."""
+    return f"{_fixed(difference, 2)} points"
+
+
 def overhead(change: Change) -> str:
     """The overhead, and its confidence interval if it has one."""
     if change.interval is None:

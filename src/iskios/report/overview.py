@@ -6,8 +6,9 @@ import rich.box
 import rich.table
 from rich.text import Text
 
-from iskios.report import clocks, notes, tables
+from iskios.report import clocks, notes, scan, tables
 from iskios.report.comparison import SIZE_SUITE, Comparison
+from iskios.report.manifest import read_manifest
 from iskios.report.results import by_suite, load_comparisons
 from iskios.report.tables import Column, Table
 
@@ -17,12 +18,18 @@ _LONG_NAME = 28
 
 
 def headline(run_dir: Path | str, baseline: str = "vanilla") -> rich.table.Table:
-    """The run's geomeans for a terminal. Reads measurements.csv and writes nothing."""
-    overview = lay_out_overview(load_comparisons(Path(run_dir), baseline))
+    """The run's geomeans for a terminal. Writes nothing."""
+    if not (comparisons := load_comparisons(Path(run_dir), baseline)):
+        nothing = rich.table.Table.grid()
+        nothing.add_row(f"Benchmarks: {_NOT_RUN}.")
+        return nothing
+    overview = lay_out_overview(comparisons)
+    variants = [baseline, *overview.columns[0].cells]
+    unscanned = scan.on_unscanned(variants, read_manifest(Path(run_dir)))
     # Text objects, unlike strings, are never read as Rich markup.
     table = rich.table.Table(
         title=Text(overview.title, style="bold"),
-        caption=Text("\n".join([overview.clock, *overview.notes])),
+        caption=Text("\n".join([overview.clock, *overview.notes, *unscanned])),
         title_justify="left",
         caption_justify="left",
         box=rich.box.SIMPLE_HEAD,
@@ -61,6 +68,7 @@ def lay_out_overview(comparisons: list[Comparison]) -> Table:
         remarks.append(notes.BRACKETS)
     if any(column.from_paper for column in columns):
         remarks.append("Columns marked paper are the 2021 paper's own, measured on hardware.")
+    remarks += map(scan.on_cost, scan.scan_costs(leading.values()))
     used = dict.fromkeys(each.clock for each in leading.values() or comparisons)
     title = f"Geomean overhead over {baseline}"
     return Table(

@@ -4,7 +4,8 @@ import base64
 from dataclasses import dataclass
 from pathlib import Path
 
-from iskios.report import clocks, markup, names, notes
+from iskios.checks.results import Results
+from iskios.report import clocks, markup, names, notes, protection, scan
 from iskios.report.comparison import Comparison
 from iskios.report.manifest import unaudited_variants
 from iskios.report.overview import lay_out_overview
@@ -30,15 +31,25 @@ class _Exhibit:
 
 
 def render_page(
-    comparisons: list[Comparison], manifest: dict[str, object] | None, report_dir: Path
+    comparisons: list[Comparison],
+    manifest: dict[str, object] | None,
+    report_dir: Path,
+    checks: Results | None = None,
 ) -> str:
     """The page, with the figures that the notebooks left in `report_dir` embedded."""
     suites = by_suite(comparisons)
     paper = load_paper()
-    overview = lay_out_overview(comparisons)
+    variants = [name for each in comparisons for name in each.variants]
+    costs = scan.scan_costs(comparisons)
     return markup.to_html(
         "index.html.j2",
-        overview=overview,
+        overview=lay_out_overview(comparisons) if comparisons else None,
+        checks=checks,
+        matrix=protection.lay_out_matrix(checks) if checks else None,
+        matrix_stem=names.CHECKS_STEM,
+        unscanned=scan.on_unscanned(variants + (checks.variants if checks else []), manifest),
+        scan_cost=scan.lay_out_costs(costs) if costs else None,
+        scan_cost_stem=names.SCAN_COST_STEM,
         unaudited=unaudited_variants(manifest),
         model_limits=clocks.MODEL_LIMITS if any(c.clock == "model" for c in comparisons) else None,
         sections=[
@@ -46,7 +57,7 @@ def render_page(
             for group in suites.values()
         ],
         not_run=[table for suite, table in paper.tables.items() if suite not in suites],
-        remarks=[*notes.on_scan(overview.columns[0].cells), notes.on_arithmetic()],
+        remarks=[notes.on_arithmetic()],
         paper=paper,
         manifest=manifest,
     )

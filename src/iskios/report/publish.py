@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from iskios.checks import results
 from iskios.errors import HostError, UsageError
 from iskios.report import names
 from iskios.report.manifest import read_manifest
@@ -20,6 +21,7 @@ def generate(run_dir: Path | str, baseline: str = "vanilla") -> Path:
     # Bad input shows here, as a UsageError, before a notebook can stumble over it.
     comparisons = load_comparisons(run_dir, baseline)
     manifest = read_manifest(run_dir)
+    checks = results.of_run(run_dir)
     report = (run_dir / "report").resolve()
     if report.exists() and not report.is_dir():
         raise UsageError(f"{report} is not a folder", remedy="move it out of the way")
@@ -28,7 +30,7 @@ def generate(run_dir: Path | str, baseline: str = "vanilla") -> Path:
             draft = Path(staging, "new")
             _start_draft(draft, report)
             run_notebooks(run_dir, baseline, draft)
-            page = render_page(comparisons, manifest, draft)
+            page = render_page(comparisons, manifest, draft, checks)
             (draft / "index.html").write_text(page, encoding="utf-8", errors="replace")
             _swap(draft, report, retired=Path(staging, "old"))
     except OSError as error:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
+from iskios.checks.results import FILE as CHECKS_FILE
 from iskios.errors import UsageError
 from iskios.report import clocks
 from iskios.report.comparison import Comparison
@@ -11,9 +12,16 @@ from iskios.report.paper import load_paper
 
 
 def load_comparisons(run_dir: Path, baseline: str) -> list[Comparison]:
-    """The paper's suites first, and within a suite its headline clock first."""
+    """The paper's suites first, and within a suite its headline clock first.
+
+    A run that holds the protection checks alone has none.
+    """
     path = run_dir / "measurements.csv"
-    rows = read_measurements(path)
+    has_checks = (run_dir / CHECKS_FILE).exists()
+    if has_checks and not path.exists():
+        return []
+    if not (rows := read_measurements(path, may_be_empty=has_checks)):
+        return []
     present = dict.fromkeys(row.variant for row in rows)
     if baseline not in present:
         raise UsageError(

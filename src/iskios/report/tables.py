@@ -17,6 +17,7 @@ class Column:
     label: str
     cells: list[str]
     from_paper: bool = False
+    prose: bool = False
 
 
 @dataclass(frozen=True)

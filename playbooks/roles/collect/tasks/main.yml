@@ -1,5 +1,5 @@
 ---
-- name: Turn raw output into measurements
+- name: Turn raw output into measurements and check results
   ansible.builtin.command:
     argv: "{{ iskios_controller_command + ['stage', 'collect', iskios_out] }}"
   register: collect_stage

@@ -1,5 +1,5 @@
 ---
-- name: Run the benchmarks
+- name: Run the benchmarks and the protection checks
   ansible.builtin.command:
     argv: "{{ iskios_command + ['stage', 'measure', iskios_host_out] + iskios_selection + measure_options + iskios_measure_options }}"
   vars:

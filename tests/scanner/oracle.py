@@ -11,26 +11,27 @@ _ESCAPE = 0x0F  # Begins every two-byte opcode, and is never a prefix.
 _LONGEST = 15
 _PADDING = bytes(4 * _LONGEST)
 
-# Each is decoded from address 0, which fixes the targets of its branches.
+# Instructions with their sizes. Each listing starts at address 0, which fixes its branch's target.
 _MASKED = [
     [
-        (Code.OR_EAX_IMM32, "or eax,0FFFFh"),
-        (Code.WRPKRU, "wrpkru"),
-        (compare, "cmp ax,0FFFFh"),
-        (Code.JNE_REL8_64, "jne short 0"),
+        (Code.OR_EAX_IMM32, "or eax,0FFFFh", 5),
+        (Code.WRPKRU, "wrpkru", 3),
+        (compare, "cmp ax,0FFFFh", 4),
+        (Code.JNE_REL8_64, "jne short 0", 2),
     ]
     for compare in (Code.CMP_RM16_IMM8, Code.CMP_AX_IMM16)
 ]
 _MASK_BYTES, _MASKED_BYTES = 5, 14
+_UD2 = (Code.UD2, "ud2", 2)
 _RING_CHECKS = [
-    [move, (Code.TEST_RM8_IMM8, "test cl,3"), (Code.JE_REL8_64, branch), (Code.UD2, "ud2")]
+    [move, (Code.TEST_RM8_IMM8, "test cl,3", 3), (Code.JE_REL8_64, branch, 2), _UD2]
     for move, branch in [
-        ((Code.MOV_R32M16_SREG, "mov ecx,cs"), "je short 9"),
-        ((Code.MOV_R64M16_SREG, "mov rcx,cs"), "je short 000000000000000Ah"),
+        ((Code.MOV_R32M16_SREG, "mov ecx,cs", 2), "je short 9"),
+        ((Code.MOV_R64M16_SREG, "mov rcx,cs", 3), "je short 000000000000000Ah"),
     ]
 ]
 _MASK_CHECKS = [
-    [(Code.TEST_EAX_IMM32, "test eax,200h"), (Code.JE_REL8_64, "je short 9"), (Code.UD2, "ud2")]
+    [(Code.TEST_EAX_IMM32, "test eax,200h", 5), (Code.JE_REL8_64, "je short 9", 2), _UD2]
 ]
 
 
@@ -55,12 +56,11 @@ def sequences(code, stop=None):
 
 
 def _begins_with(code, listing):
-    """Only the plain encoding counts: a spare prefix would give the bytes other ways in."""
+    """Only the plain encoding counts, without a spare prefix or an ignored bit."""
     decoder, encoder = Decoder(64, code), Encoder(64)
     for expected in listing:
         instruction = decoder.decode()
-        # The text names every other prefix, or the encoder drops it.
-        if (instruction.code, str(instruction)) != expected or instruction.segment_prefix:
+        if (instruction.code, str(instruction), instruction.len) != expected:
             return False
         encoder.encode(instruction, instruction.ip)
     return encoder.take_buffer() == code[: decoder.position]

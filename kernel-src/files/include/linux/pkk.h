@@ -4,6 +4,7 @@
 #define _LINUX_PKK_H
 
 #include <linux/mm.h>
+#include <linux/mm_inline.h>
 #include <linux/pkk_seal.h>
 #include <asm/tlbflush.h>
 
@@ -22,7 +23,8 @@ static inline bool pkk_pte_may_run(pte_t pte)
 /* Spares a page that was scanned before its fetch fault. @folio is locked. */
 static inline pte_t pkk_allow_if_clean(pte_t pte, struct vm_area_struct *vma, struct folio *folio)
 {
-	if (pkk_scanning() && (vma->vm_flags & VM_EXEC) && test_bit(PG_pkk_clean, &folio->flags))
+	if (pkk_scanning() && (vma->vm_flags & VM_EXEC) && test_bit(PG_pkk_clean, &folio->flags) &&
+	    !mm_tlb_flush_pending(vma->vm_mm))
 		return pte_mkexec(pte);
 	return pte;
 }

@@ -122,9 +122,10 @@ bool pkk_handle_debug_trap(struct pt_regs *regs, unsigned long *dr6)
 	if (stepped) {
 		*dr6 &= ~DR_STEP;
 		current->thread.virtual_dr6 &= ~DR_STEP;
+		pkk_mend_stacked_flags(regs);
 		/* This may sleep, and the other causes belong to this CPU's registers. */
 		if (!*dr6)
-			pkk_finish_step(regs);
+			pkk_count_step(regs);
 		return !*dr6;
 	}
 

@@ -45,7 +45,8 @@ static bool decode_store(struct insn *insn, struct pt_regs *regs, u64 *value, in
 		return true;
 	case INSN_MMIO_WRITE:
 		/* %ah, %ch, %dh or %bh */
-		if (*size == 1 && !insn->rex_prefix.nbytes && X86_MODRM_REG(insn->modrm.value) >= 4) {
+		if (*size == 1 && !insn->rex_prefix.nbytes &&
+		    X86_MODRM_REG(insn->modrm.value) >= 4) {
 			*value = legacy[X86_MODRM_REG(insn->modrm.value) - 4] >> 8;
 			return true;
 		}
@@ -72,6 +73,8 @@ int pkk_finish_store(struct pt_regs *regs)
 	    !copy_to_user(insn_get_addr_ref(&insn, regs), &value, size)) {
 		regs->ip += insn.length;
 		regs->flags &= ~X86_EFLAGS_RF;
+		if (regs->flags & X86_EFLAGS_TF)
+			send_sigtrap(regs, 0, TRAP_TRACE);
 		return 0;
 	}
 	if (++thread->store_repeats < MAX_REPEATS)

@@ -31,12 +31,7 @@ do {											\
 			##__VA_ARGS__);							\
 } while (0)
 
-/* These two change a live entry, in which the CPU may be setting bits. */
-static inline void pkk_allow_running(pte_t *ptep)
-{
-	clear_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
-}
-
+/* The CPU may be setting bits in a live entry. */
 static inline void pkk_forbid_running(pte_t *ptep)
 {
 	set_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
@@ -44,10 +39,9 @@ static inline void pkk_forbid_running(pte_t *ptep)
 
 /* seal.c */
 void pkk_scan_page(struct page *page, struct pkk_sites *sites);
-bool pkk_is_pinned(struct folio *folio);
+bool pkk_is_pinned(struct folio *folio, int ours);
 bool pkk_can_seal(struct folio *folio);
 int pkk_seal(struct folio *folio);
-void pkk_seal_vdso(void);
 
 /* own_page.c */
 void pkk_note_store(struct vm_fault *vmf, struct folio *folio);
@@ -62,7 +56,8 @@ bool pkk_is_watched(unsigned long address);
 
 /* step.c */
 void pkk_set_stepping(struct pt_regs *regs, bool on);
-void pkk_finish_step(struct pt_regs *regs);
+void pkk_mend_stacked_flags(struct pt_regs *regs);
+void pkk_count_step(struct pt_regs *regs);
 
 /* kernel_code.c */
 int pkk_scan_kernel_image(void);

@@ -12,6 +12,7 @@
 #include <linux/magic.h>
 #include <linux/pagemap.h>
 #include <linux/rmap.h>
+#include <linux/swap.h>
 #include <asm/vdso.h>
 
 #include "scan.h"
@@ -34,15 +35,26 @@ void pkk_scan_page(struct page *page, struct pkk_sites *sites)
 	pkk_count(PKK_SCANNED_PAGES);
 }
 
-bool pkk_is_pinned(struct folio *folio)
+static bool has_stray_references(struct folio *folio, int ours)
 {
-	/* Pairs with the barrier after the pin in GUP-fast, which then rereads the entry. */
+	int before = folio_expected_ref_count(folio);
+	int count;
+
+	/* GUP-fast rereads the entry after it takes its reference, so one of us sees the other. */
 	smp_mb();
-	if (!folio_maybe_dma_pinned(folio))
+	count = folio_ref_count(folio);
+	/* Another process may be mapping or unmapping the folio: trust the smaller figure. */
+	smp_rmb();
+	return count > min(before, folio_expected_ref_count(folio)) + ours;
+}
+
+/* Not all who write through a reference take a pin, so any that is not explained counts as one. */
+bool pkk_is_pinned(struct folio *folio, int ours)
+{
+	if (!has_stray_references(folio, ours))
 		return false;
-	/* A small folio counts pins as references, and a popular one has as many anyway. */
-	return folio_test_large(folio) ||
-	       folio_ref_count(folio) - folio_mapcount(folio) >= (int)GUP_PIN_COUNTING_BIAS / 2;
+	lru_add_drain();
+	return has_stray_references(folio, ours);
 }
 
 /* Whether every write to @folio is known to pass pkk_before_write() or pkk_limit_pte(). */
@@ -109,15 +121,19 @@ static void mark_if_clean(struct folio *folio)
 	set_bit(PG_pkk_clean, &folio->flags);
 }
 
+/* The caller has locked @folio, and holds one reference. */
 int pkk_seal(struct folio *folio)
 {
+	if (pkk_is_pinned(folio, 1))
+		return -EBUSY;
+
 	set_bit(PG_pkk_sealed, &folio->flags);
 	/* From here on, pkk_limit_pte() lets no new entry be writable. */
 	smp_mb__after_atomic();
 	if (mapping_writably_mapped(folio_mapping(folio)))
 		restrict_mappings(folio, true);
 
-	if (pkk_is_pinned(folio)) {
+	if (pkk_is_pinned(folio, 1)) {
 		clear_bit(PG_pkk_sealed, &folio->flags);
 		return -EBUSY;
 	}
@@ -127,8 +143,11 @@ int pkk_seal(struct folio *folio)
 
 void pkk_unseal(struct folio *folio)
 {
-	might_sleep();
+	/* Direct I/O zeroes pinned pages without the lock, and pkk_seal() is about to fail. */
+	if (folio_maybe_dma_pinned(folio) && !folio_test_locked(folio))
+		return;
 	WARN_ON_ONCE(!folio_test_locked(folio));
+	might_sleep();
 
 	clear_bit(PG_pkk_clean, &folio->flags);
 	restrict_mappings(folio, false);
@@ -137,17 +156,21 @@ void pkk_unseal(struct folio *folio)
 EXPORT_SYMBOL(pkk_unseal);
 
 /* Its pages belong to the kernel's image, and a debugger writes to a copy. */
-void __init pkk_seal_vdso(void)
+static int __init seal_vdso(void)
 {
 	unsigned long offset;
 
-	for (offset = 0; offset < vdso_image_64.size; offset += PAGE_SIZE) {
+	for (offset = 0; pkk_scanning() && offset < vdso_image_64.size; offset += PAGE_SIZE) {
 		struct folio *folio = virt_to_folio(vdso_image_64.data + offset);
 
 		set_bit(PG_pkk_sealed, &folio->flags);
 		mark_if_clean(folio);
 	}
+	return 0;
 }
+
+/* After its alternatives have been applied. */
+subsys_initcall_sync(seal_vdso);
 
 static bool unseal_for_fault(struct vm_fault *vmf, struct folio *folio)
 {

@@ -62,7 +62,6 @@ static void __init start_scan(void)
 	}
 	if (!(__supported_pte_mask & _PAGE_NX))
 		panic("pkk: the scan of user code needs the CPU's NX bit");
-	pkk_seal_vdso();
 	static_branch_enable(&pkk_scan_key);
 }
 

@@ -33,34 +33,40 @@ void pkk_set_stepping(struct pt_regs *regs, bool on)
 }
 
 /* The program must neither find our TF on its stack, nor lose one of its own. */
-static void mend_stacked_flags(struct pt_regs *regs, unsigned long stepped_ip)
+void pkk_mend_stacked_flags(struct pt_regs *regs)
 {
+	unsigned long stepped_ip = current->thread.pkk.step_ip;
 	u16 __user *top = (u16 __user *)regs->sp;
 	u16 flags;
 	u8 opcode;
 
-	if (regs->ip != stepped_ip + 1 || get_user(opcode, (u8 __user *)stepped_ip))
+	if (regs->ip != stepped_ip + 1)
 		return;
+
+	/* Interrupts are off, but the instruction has just used both pages. */
+	pagefault_disable();
+	if (get_user(opcode, (u8 __user *)stepped_ip))
+		opcode = 0;
 	if (opcode == OPCODE_PUSHF && !get_user(flags, top))
 		put_user(flags & ~X86_EFLAGS_TF, top);
 	if (opcode == OPCODE_POPF && !get_user(flags, top - sizeof(long) / sizeof(*top)))
 		regs->flags |= flags & X86_EFLAGS_TF;
+	pagefault_enable();
 }
 
-void pkk_finish_step(struct pt_regs *regs)
+void pkk_count_step(struct pt_regs *regs)
 {
 	struct pkk_thread *thread = &current->thread.pkk;
 
 	pkk_count(PKK_STEPS);
 	thread->step_cost += pkk_is_watched(regs->ip) ? 1 : COST_ELSEWHERE;
+	if (thread->step_cost < STEP_BUDGET)
+		return;
 
+	thread->step_cost = 0;
 	local_irq_enable();
-	mend_stacked_flags(regs, thread->step_ip);
-	if (thread->step_cost >= STEP_BUDGET) {
-		thread->step_cost = 0;
-		mmap_read_lock(current->mm);
-		pkk_unwatch_all(current->mm);
-		mmap_read_unlock(current->mm);
-	}
+	mmap_read_lock(current->mm);
+	pkk_unwatch_all(current->mm);
+	mmap_read_unlock(current->mm);
 	local_irq_disable();
 }

@@ -11,17 +11,33 @@
 #include <linux/pagemap.h>
 #include <linux/pagewalk.h>
 #include <linux/sched/signal.h>
+#include <linux/swap.h>
 
 #include "scan.h"
 
 /* Direct I/O and debuggers pin a page for a moment only. */
 #define PIN_PATIENCE	HZ
+#define TRIES_TO_COPY	3
 
 struct fetch {
 	struct pt_regs *regs;
 	struct vm_area_struct *vma;
 	unsigned long page;
+	unsigned int tries;
 };
+
+/* A flush that MADV_DONTNEED or userfaultfd still owes must come first. */
+static void flush_if_pending(const struct fetch *fetch)
+{
+	if (mm_tlb_flush_pending(current->mm))
+		flush_tlb_page(fetch->vma, fetch->page);
+}
+
+static void allow_running(const struct fetch *fetch, pte_t *ptep)
+{
+	flush_if_pending(fetch);
+	clear_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
+}
 
 /* Returns with the page table lock held, unless there is no such page. */
 static struct folio *lock_entry(const struct fetch *fetch, struct folio_walk *entry)
@@ -51,8 +67,10 @@ static int try_anonymous(const struct fetch *fetch, struct pkk_sites *watched)
 	if (pte_write(entry.pte)) {
 		ptep_set_wrprotect(current->mm, fetch->page, entry.ptep);
 		flush_tlb_page(fetch->vma, fetch->page);
+	} else {
+		flush_if_pending(fetch);
 	}
-	if (pkk_is_pinned(folio)) {
+	if (pkk_is_pinned(folio, 0)) {
 		err = -EBUSY;
 		goto out;
 	}
@@ -62,7 +80,7 @@ static int try_anonymous(const struct fetch *fetch, struct pkk_sites *watched)
 		*watched = found;
 		err = -EAGAIN;
 	} else {
-		pkk_allow_running(entry.ptep);
+		allow_running(fetch, entry.ptep);
 	}
 out:
 	folio_walk_end(&entry, fetch->vma);
@@ -93,7 +111,7 @@ static void allow_if_still_mapped(const struct fetch *fetch, struct page *page)
 	if (!lock_entry(fetch, &entry))
 		return;
 	if (entry.page == page && !pte_write(entry.pte))
-		pkk_allow_running(entry.ptep);
+		allow_running(fetch, entry.ptep);
 	folio_walk_end(&entry, fetch->vma);
 }
 
@@ -141,24 +159,23 @@ static bool is_still_mapped(const struct fetch *fetch, struct folio *folio)
 	return mapped == folio;
 }
 
+/* Takes over the caller's reference. */
 static int allow_shared(const struct fetch *fetch, struct page *page)
 {
 	struct folio *folio = page_folio(page);
 	int err = 0;
 
-	if (folio_lock_killable(folio))
-		return 0;
-	if (!pkk_is_sealed(folio)) {
-		if (!pkk_can_seal(folio)) {
-			folio_unlock(folio);
-			/* Truncation also leaves a folio that cannot be sealed. */
-			return is_still_mapped(fetch, folio) ? copy_page_to_run(fetch) : 0;
-		}
-		err = pkk_seal(folio);
+	if (!folio_lock_killable(folio)) {
+		if (!pkk_is_sealed(folio))
+			err = pkk_can_seal(folio) ? pkk_seal(folio) : -EACCES;
+		if (!err)
+			err = allow_sealed(fetch, page);
+		folio_unlock(folio);
 	}
-	if (!err)
-		err = allow_sealed(fetch, page);
-	folio_unlock(folio);
+	/* Truncation also leaves a folio that cannot be sealed. */
+	if (err == -EACCES)
+		err = is_still_mapped(fetch, folio) ? copy_page_to_run(fetch) : 0;
+	folio_put(folio);
 	return err;
 }
 
@@ -168,33 +185,46 @@ static int allow(const struct fetch *fetch)
 	struct vm_area_struct *vma = fetch->vma;
 	struct folio_walk entry;
 	struct folio *folio;
+	bool exclusive;
 	int err;
 
 	if (is_vm_hugetlb_page(vma))
 		return -EACCES;
 	folio = folio_walk_start(&entry, vma, fetch->page, FW_ZEROPAGE);
-	if (!folio)
-		return vma->vm_flags & (VM_PFNMAP | VM_MIXEDMAP) ? copy_page_to_run(fetch) : 0;
+	if (!folio) {
+		bool special = (vma->vm_flags & (VM_PFNMAP | VM_MIXEDMAP)) || vma_is_dax(vma);
 
-	if (entry.level == FW_LEVEL_PTE && is_zero_folio(folio)) {
-		pkk_allow_running(entry.ptep);
+		return special ? copy_page_to_run(fetch) : 0;
+	}
+	if (entry.level != FW_LEVEL_PTE) {
 		folio_walk_end(&entry, vma);
+		if (!vma_is_anonymous(vma))
+			return copy_page_to_run(fetch);
+		split_huge_pmd(vma, entry.pmdp, fetch->page);
 		return 0;
 	}
-	folio_get(folio);
-	folio_walk_end(&entry, vma);
 
-	if (entry.level == FW_LEVEL_PMD && vma_is_anonymous(vma)) {
-		split_huge_pmd(vma, entry.pmdp, fetch->page);
+	exclusive = folio_test_anon(folio) && PageAnonExclusive(entry.page);
+	if (is_zero_folio(folio)) {
+		allow_running(fetch, entry.ptep);
+		folio_walk_end(&entry, vma);
 		err = 0;
 	} else if (pkk_stores_to_own_page(fetch->regs, folio)) {
+		folio_walk_end(&entry, vma);
 		err = -EINPROGRESS;
 	} else if (folio_test_anon(folio)) {
+		folio_walk_end(&entry, vma);
 		err = allow_anonymous(fetch);
 	} else {
+		folio_get(folio);
+		folio_walk_end(&entry, vma);
 		err = allow_shared(fetch, entry.page);
 	}
-	folio_put(folio);
+
+	/* Or anyone who can read a program could stop it, by splicing its pages into a pipe. */
+	if (err == -EBUSY && fetch->tries >= TRIES_TO_COPY && !exclusive &&
+	    is_cow_mapping(vma->vm_flags))
+		return copy_page_to_run(fetch);
 	return err;
 }
 
@@ -219,9 +249,13 @@ bool pkk_handle_fetch(struct pt_regs *regs, unsigned long address)
 		err = fetch.vma && (fetch.vma->vm_flags & VM_EXEC) ? allow(&fetch) : -EFAULT;
 		mmap_read_unlock(mm);
 
-		if (err != -EBUSY || time_after(jiffies, give_up))
+		if (err != -EBUSY || (fetch.tries > TRIES_TO_COPY && time_after(jiffies, give_up)))
 			break;
-		schedule_timeout_killable(1);
+		/* A new page waits for the LRU in a batch of the CPU that made it. */
+		if (fetch.tries++)
+			schedule_timeout_killable(1);
+		else
+			lru_add_drain_all();
 	}
 
 	if (err == -EINPROGRESS && pkk_finish_store(regs))

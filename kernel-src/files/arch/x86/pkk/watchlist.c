@@ -35,7 +35,8 @@ static struct pkk_watchlist *get_watchlist(struct mm_struct *mm)
 
 	if (list)
 		return list;
-	list = kzalloc(sizeof(*list), GFP_KERNEL_ACCOUNT);
+	/* The caller may hold a folio's lock. */
+	list = kzalloc(sizeof(*list), GFP_NOFS | __GFP_ACCOUNT);
 	if (!list)
 		return NULL;
 	mutex_init(&list->mutex);

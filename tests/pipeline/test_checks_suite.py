@@ -4,11 +4,12 @@ import json
 import shutil
 import sys
 import tarfile
+import threading
 from pathlib import Path
 
 import pytest
 
-from iskios import cli, paths, playbook, remote
+from iskios import cli, paths, playbook, remote, tools
 from iskios.checks import runner as checks_runner
 from iskios.errors import HostError, IskiosError, UsageError
 from iskios.measure import collect, runner
@@ -123,6 +124,23 @@ def test_checks_wait_for_the_timed_benchmarks(measure, monkeypatch, run_dir):
     plan = make_plan("quick", "vanilla", "checks,latency", repetitions=2)
     runner.measure(plan, run_dir, "localhost", "tcg", emulate_wall=True)
     assert order == ["latency", "latency", "checks"]
+
+
+def test_two_cores_check_two_variants_at_once(table, project, run_dir, monkeypatch):
+    with (project / "kernel-src/variants.yml").open("a") as variants:
+        variants.write("twin: {description: d, patched: false, config: [base]}\n")
+    both = threading.Barrier(2, timeout=60)
+
+    def observe(bench, setup, probes):
+        both.wait()
+        return dict.fromkeys(probes, checks_runner.Observation("2\n", "", "", 0))
+
+    monkeypatch.setattr(checks_runner._Bench, "observe", observe)
+    monkeypatch.setattr(tools, "cores", lambda: 2)
+    plan = make_plan("quick", "twin,vanilla", "checks")
+    runner.measure(plan, run_dir, "localhost", "tcg", emulate_wall=True)
+    collect.collect(run_dir)
+    assert checks_in(run_dir)["variants"] == ["vanilla", "twin"]
 
 
 @pytest.mark.parametrize("changed", ["checks.yml", "run-probes.sh"])

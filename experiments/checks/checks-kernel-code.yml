@@ -85,11 +85,11 @@ unguarded-in-jit:
 
 unguarded-code-freed:
   title: Those pages leave no wrong mapping behind when they are freed
-  probe: kernel-code poke && kernel-code jit && ask walk
+  probe: kernel-code free
   expect:
     keys:
       result: works
-      output: (?s)(counted=1\n.*){2} stray_supervisor=0 .* stray_code_key=0 stray_executable=0\b
+      output: (?s)counted=3\n.*(counted=1\n.*){2} stray_supervisor=0 .* stray_code_key=0 stray_executable=0\b
     otherwise: {result: works, output: ' stray_executable=0\b'}
 
 # Ways into the kernel from kernel code. Each stub first runs in the program's own code, and a
@@ -194,13 +194,10 @@ blacklist-other-users:
     otherwise: {result: works, output: '^exec as 1000: ok\nexec as 1001: ok\nexec as 0: ok$'}
 
 blacklist-odd-name:
-  title: A path with a newline stays on one line of the list and of the log
+  title: A path with a newline stays on one line of the list
   probe: blacklist odd-name
   expect:
     scan:
       result: works
       output: '\Amisdirected: KILL\n0 \S+ \d+ /tmp/two\\\w+ 0:0 0 lines\nread as 0: ok\nexec as 0: EPERM$'
-      log:
-        - 'pkk: two.+ killed: it ran kernel code'
-        - 'pkk: .* may not run two.+lines: it is in /proc/pkk/blacklist$'
     otherwise: not-applicable

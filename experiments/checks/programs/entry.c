@@ -162,6 +162,9 @@ static void breakpoints(void) {
   int on_code = set_breakpoint(HW_BREAKPOINT_X, function, sizeof(long));
   function();
   printf("code=%ld ", hits(on_code));
+  // Two would leave the scan too few registers, and it would step this program.
+  // QEMU hangs under any kernel when a stepped instruction hits a watchpoint.
+  MUST(close(on_code));
 
   int on_data = set_breakpoint(HW_BREAKPOINT_W, &word, sizeof word);
   word = WORD;

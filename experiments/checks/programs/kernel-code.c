@@ -150,6 +150,13 @@ static void jitted(void) {
   printf("counted=%ld\n", supervisor_code_pages() - before);
 }
 
+static void walk_after_freeing(void) {
+  in_module();
+  poked();
+  jitted();
+  puts(ask("walk"));
+}
+
 // The stub's run in this program's own code is the control.
 static void compare(caller_t *caller, access_t *stub) {
   printf("own code: ");
@@ -193,9 +200,10 @@ static void vsyscall(void) {
 
 int main(int argc, char **argv) {
   const struct probe probes[] = {
-      {"module", in_module},    {"poke", poked},       {"jit", jitted},
-      {"syscall", system_call}, {"step", single_step}, {"tick", timer_tick},
-      {"vsyscall", vsyscall},
+      {"module", in_module},  {"poke", poked},
+      {"jit", jitted},        {"syscall", system_call},
+      {"step", single_step},  {"tick", timer_tick},
+      {"vsyscall", vsyscall}, {"free", walk_after_freeing},
   };
   seen = (void *)MUST(mmap(NULL, PAGE, PROT_READ | PROT_WRITE,
                            MAP_SHARED | MAP_ANONYMOUS, -1, 0));

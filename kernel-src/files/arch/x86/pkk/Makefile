@@ -2,7 +2,7 @@
 
 obj-y				+= setup.o traps.o user_pkru.o status.o
 obj-y				+= sequences.o kernel_code.o user_mode.o blacklist.o
-obj-y				+= user_code.o seal.o own_page.o
+obj-y				+= user_code.o seal.o site_cache.o own_page.o
 obj-y				+= watchlist.o debug_regs.o step.o
 obj-$(CONFIG_PKK_XOM)		+= xom.o read_code.o
 obj-$(CONFIG_PKK_SHADOW_STACK)	+= shadow_pool.o shadow_stacks.o

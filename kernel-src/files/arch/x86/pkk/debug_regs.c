@@ -59,43 +59,50 @@ static void enable_only(unsigned long ours)
 	this_cpu_write(our_dr7, ours);
 }
 
-/* Returns the bits for DR7. A type and a length of zero mean "execute". */
-static unsigned long load_addresses(const unsigned long *addresses, unsigned int count)
+/* Returns the bits for DR7, or 0 if too few are free. A type and length of 0 mean "execute". */
+static unsigned long load_addresses(const struct pkk_watchpoints *watchpoints)
 {
-	unsigned long ours = 0;
+	unsigned long ours = 0, taken = others_dr7(), loaded = this_cpu_read(our_dr7);
+	const unsigned long *next = watchpoints->addresses;
+	unsigned int left = watchpoints->count;
 	int reg;
 
-	for (reg = 0; count; reg++) {
-		if (others_dr7() & enable_bit(reg))
+	if (left > HBP_NUM)
+		return 0;
+	for (reg = 0; left && reg < HBP_NUM; reg++) {
+		if (taken & enable_bit(reg))
 			continue;
-		count--;
-		if (!(this_cpu_read(our_dr7) & enable_bit(reg)) ||
-		    this_cpu_read(cpu_debugreg[reg]) != addresses[count]) {
-			set_debugreg(addresses[count], reg);
-			this_cpu_write(cpu_debugreg[reg], addresses[count]);
+		/* A write is slow, and related processes watch the same addresses. */
+		if (!(loaded & enable_bit(reg)) || this_cpu_read(cpu_debugreg[reg]) != *next) {
+			set_debugreg(*next, reg);
+			this_cpu_write(cpu_debugreg[reg], *next);
 		}
 		ours |= enable_bit(reg);
+		next++;
+		left--;
 	}
-	return ours;
+	return left ? 0 : ours;
 }
 
 /* The last step before user mode, with interrupts off. */
 void pkk_arm_watchpoints(void)
 {
-	unsigned long addresses[HBP_NUM];
-	unsigned int needed;
-	u64 version;
-	bool fits;
+	struct pkk_watchpoints watchpoints;
+	unsigned long ours;
 
-	needed = pkk_read_watchlist(addresses, &version);
-	fits = needed + hweight_long(others_dr7() & DR_GLOBAL_ENABLE_MASK) <= HBP_NUM;
+	pkk_read_watchlist(&watchpoints);
+	ours = load_addresses(&watchpoints);
+	enable_only(ours);
 
-	enable_only(fits ? load_addresses(addresses, needed) : 0);
-	this_cpu_write(pkk_armed_version, fits ? version : 0);
-	pkk_set_stepping(current_pt_regs(), !fits);
-	/* A thread that is stepped comes through here on every way out. */
-	if (fits)
+	if (likely(ours || !watchpoints.count)) {
+		this_cpu_write(pkk_armed_version, watchpoints.version);
+		current->thread.pkk.owns_trap_flag = false;
 		clear_thread_flag(TIF_PKK_WATCH);
+	} else {
+		/* The flag stays, so that this thread comes through here on every way out. */
+		this_cpu_write(pkk_armed_version, 0);
+		pkk_step(current_pt_regs());
+	}
 }
 
 /* Before ptrace or perf takes a register or gives one back, with interrupts off. */

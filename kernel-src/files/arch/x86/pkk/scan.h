@@ -18,6 +18,13 @@ enum pkk_counter {
 	PKK_COUNTERS
 };
 
+/* What a thread needs. @addresses is filled only if @count of them fit. */
+struct pkk_watchpoints {
+	u64 version;
+	unsigned int count;
+	unsigned long addresses[PKK_MAX_SITES];
+};
+
 extern atomic_long_t pkk_counters[PKK_COUNTERS];
 extern struct ratelimit_state pkk_log_limit;
 
@@ -43,6 +50,10 @@ bool pkk_is_pinned(struct folio *folio, int ours);
 bool pkk_can_seal(struct folio *folio);
 int pkk_seal(struct folio *folio);
 
+/* site_cache.c */
+void pkk_scan_sealed_page(struct page *page, struct pkk_sites *sites);
+void pkk_get_sealed_sites(struct page *page, struct pkk_sites *sites);
+
 /* own_page.c */
 void pkk_note_store(struct vm_fault *vmf, struct folio *folio);
 bool pkk_stores_to_own_page(struct pt_regs *regs, struct folio *folio);
@@ -51,11 +62,11 @@ int pkk_finish_store(struct pt_regs *regs);
 /* watchlist.c */
 int pkk_watch_page(unsigned long page, const struct pkk_sites *sites, unsigned long ip);
 void pkk_unlock_watchlist(void);
-unsigned int pkk_read_watchlist(unsigned long *addresses, u64 *version);
+void pkk_read_watchlist(struct pkk_watchpoints *watchpoints);
 bool pkk_is_watched(unsigned long address);
 
 /* step.c */
-void pkk_set_stepping(struct pt_regs *regs, bool on);
+void pkk_step(struct pt_regs *regs);
 void pkk_mend_stacked_flags(struct pt_regs *regs);
 void pkk_count_step(struct pt_regs *regs);
 

@@ -111,14 +111,15 @@ static void restrict_mappings(struct folio *folio, bool sealing)
 static void mark_if_clean(struct folio *folio)
 {
 	struct pkk_sites sites;
+	bool clean = true;
 	long i;
 
 	for (i = 0; i < folio_nr_pages(folio); i++) {
-		pkk_scan_page(folio_page(folio, i), &sites);
-		if (sites.count)
-			return;
+		pkk_scan_sealed_page(folio_page(folio, i), &sites);
+		clean &= !sites.count;
 	}
-	set_bit(PG_pkk_clean, &folio->flags);
+	if (clean)
+		set_bit(PG_pkk_clean, &folio->flags);
 }
 
 /* The caller has locked @folio, and holds one reference. */

@@ -4,6 +4,7 @@
  * stands in for them. It is slow, so the pages that call for it soon lose their
  * right to run, and get it back only if they are still in use.
  */
+#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 #include <asm/debugreg.h>
 
@@ -16,15 +17,12 @@
 #define OPCODE_PUSHF	0x9c
 #define OPCODE_POPF	0x9d
 
-void pkk_set_stepping(struct pt_regs *regs, bool on)
+void pkk_step(struct pt_regs *regs)
 {
 	struct pkk_thread *thread = &current->thread.pkk;
 
 	/* If TF is someone else's, their trap serves as well. */
-	thread->owns_trap_flag = on && !(regs->flags & X86_EFLAGS_TF);
-	if (!on)
-		return;
-
+	thread->owns_trap_flag = !(regs->flags & X86_EFLAGS_TF);
 	thread->step_ip = regs->ip;
 	regs->flags |= X86_EFLAGS_TF;
 	/* With BTF, only branches would trap. */
@@ -59,7 +57,10 @@ void pkk_count_step(struct pt_regs *regs)
 	struct pkk_thread *thread = &current->thread.pkk;
 
 	pkk_count(PKK_STEPS);
-	thread->step_cost += pkk_is_watched(regs->ip) ? 1 : COST_ELSEWHERE;
+	if (pkk_is_watched(regs->ip))
+		thread->step_cost++;
+	else
+		thread->step_cost += thread_group_empty(current) ? STEP_BUDGET : COST_ELSEWHERE;
 	if (thread->step_cost < STEP_BUDGET)
 		return;
 

@@ -12,6 +12,8 @@
 #include <linux/pagewalk.h>
 #include <linux/sched/signal.h>
 #include <linux/swap.h>
+#include <asm/trap_pf.h>
+#include <asm/trapnr.h>
 
 #include "scan.h"
 
@@ -121,7 +123,7 @@ static int allow_sealed(const struct fetch *fetch, struct page *page)
 	int err;
 
 	if (!test_bit(PG_pkk_clean, &page_folio(page)->flags))
-		pkk_scan_page(page, &sites);
+		pkk_get_sealed_sites(page, &sites);
 	if (!sites.count) {
 		allow_if_still_mapped(fetch, page);
 		return 0;
@@ -231,6 +233,9 @@ static int allow(const struct fetch *fetch)
 static void refuse(unsigned long address, const char *reason)
 {
 	pkk_log("may not run the page at %#lx: %s", address & PAGE_MASK, reason);
+	current->thread.trap_nr = X86_TRAP_PF;
+	current->thread.error_code = X86_PF_USER | X86_PF_INSTR | X86_PF_PROT;
+	current->thread.cr2 = address;
 	force_sig_fault(SIGSEGV, SEGV_ACCERR, (void __user *)address);
 }
 

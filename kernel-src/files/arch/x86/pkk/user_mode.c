@@ -3,15 +3,22 @@
 #include <linux/entry-common.h>
 #include <linux/irq_work.h>
 #include <linux/sched/signal.h>
-#include <linux/sizes.h>
 
 #include "scan.h"
 
+static noinline bool is_executable(unsigned long address)
+{
+	unsigned int level;
+	pte_t *entry = lookup_address(address, &level);
+
+	return entry && (pte_flags(*entry) & _PAGE_PRESENT) && pte_exec(*entry);
+}
+
+/* A miss near the code counts too, or a program could search for it unpunished. */
 static bool is_kernel_code(unsigned long ip)
 {
-	/* The real-mode trampoline lies in the first megabyte. */
 	return unlikely((long)ip < 0) &&
-	       ((ip >= __START_KERNEL_map && ip < MODULES_END) || ip - PAGE_OFFSET < SZ_1M);
+	       ((ip >= __START_KERNEL_map && ip < MODULES_END) || is_executable(ip));
 }
 
 /*

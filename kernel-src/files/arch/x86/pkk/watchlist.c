@@ -6,9 +6,9 @@
  */
 #include <linux/mutex.h>
 #include <linux/pagewalk.h>
+#include <linux/seqlock.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
-#include <linux/spinlock.h>
 
 #include "scan.h"
 
@@ -20,8 +20,9 @@ struct watched_page {
 struct pkk_watchlist {
 	/* Held by writers, until their page has its right to run. */
 	struct mutex mutex;
-	/* For readers, which run with interrupts off. */
-	raw_spinlock_t lock;
+	/* For readers, which run with interrupts off at most task switches. */
+	seqcount_t sequence;
+	struct pkk_watchpoints watchpoints;
 	unsigned int count;
 	/* Oldest first. */
 	struct watched_page pages[PKK_MAX_SITES];
@@ -40,7 +41,7 @@ static struct pkk_watchlist *get_watchlist(struct mm_struct *mm)
 	if (!list)
 		return NULL;
 	mutex_init(&list->mutex);
-	raw_spin_lock_init(&list->lock);
+	seqcount_init(&list->sequence);
 	if (cmpxchg(&mm->context.pkk_watchlist, NULL, list))
 		kfree(list);
 	return mm->context.pkk_watchlist;
@@ -82,9 +83,28 @@ static void evict(struct mm_struct *mm, struct watched_page *page)
 		flush_tlb_page(vma, page->address);
 	}
 
-	guard(raw_spinlock_irq)(&list->lock);
 	list->count--;
 	memmove(page, page + 1, (list->pages + list->count - page) * sizeof(*page));
+}
+
+static void publish(struct mm_struct *mm)
+{
+	struct pkk_watchlist *list = mm->context.pkk_watchlist;
+	struct pkk_watchpoints flat = { .count = count_sites(list) };
+	unsigned long *address = flat.addresses;
+	unsigned int i, j;
+
+	if (flat.count)
+		flat.version = atomic64_inc_return(&last_version);
+	for (i = 0; flat.count <= PKK_MAX_SITES && i < list->count; i++)
+		for (j = 0; j < list->pages[i].sites.count; j++)
+			*address++ = list->pages[i].address + list->pages[i].sites.after[j];
+
+	guard(irq)();
+	write_seqcount_begin(&list->sequence);
+	list->watchpoints = flat;
+	write_seqcount_end(&list->sequence);
+	WRITE_ONCE(mm->context.pkk_watch_version, flat.version);
 }
 
 static void rearm(void *mm)
@@ -97,10 +117,8 @@ static void append(struct mm_struct *mm, unsigned long page, const struct pkk_si
 {
 	struct pkk_watchlist *list = mm->context.pkk_watchlist;
 
-	scoped_guard(raw_spinlock_irq, &list->lock) {
-		list->pages[list->count++] = (struct watched_page){ page, *sites };
-		WRITE_ONCE(mm->context.pkk_watch_version, atomic64_inc_return(&last_version));
-	}
+	list->pages[list->count++] = (struct watched_page){ page, *sites };
+	publish(mm);
 
 	/* A CPU that joins mm_cpumask() later finds the version in pkk_switch_watchpoints(). */
 	smp_mb();
@@ -156,37 +174,28 @@ void pkk_unwatch_all(struct mm_struct *mm)
 	guard(mutex)(&list->mutex);
 	while (list->count)
 		evict(mm, list->pages);
-	scoped_guard(raw_spinlock_irq, &list->lock)
-		WRITE_ONCE(mm->context.pkk_watch_version, 0);
+	publish(mm);
 }
 
-/* Returns how many watchpoints are needed, and fills @addresses if they fit. */
-unsigned int pkk_read_watchlist(unsigned long *addresses, u64 *version)
+void pkk_read_watchlist(struct pkk_watchpoints *watchpoints)
 {
 	struct pkk_watchlist *list = READ_ONCE(current->mm->context.pkk_watchlist);
-	unsigned int i, j, total;
+	unsigned int sequence;
 
-	*version = 0;
-	if (!list)
-		return 0;
-
-	guard(raw_spinlock)(&list->lock);
-	*version = current->mm->context.pkk_watch_version;
-	total = count_sites(list);
-	for (i = 0; total <= PKK_MAX_SITES && i < list->count; i++)
-		for (j = 0; j < list->pages[i].sites.count; j++)
-			*addresses++ = list->pages[i].address + list->pages[i].sites.after[j];
-	return total;
+	if (!list) {
+		*watchpoints = (struct pkk_watchpoints){ };
+		return;
+	}
+	do {
+		sequence = read_seqcount_begin(&list->sequence);
+		*watchpoints = list->watchpoints;
+	} while (read_seqcount_retry(&list->sequence, sequence));
 }
 
-/* Needs interrupts off. */
+/* Only a hint, since the list may be changing. */
 bool pkk_is_watched(unsigned long address)
 {
 	struct pkk_watchlist *list = READ_ONCE(current->mm->context.pkk_watchlist);
 
-	if (!list)
-		return false;
-
-	guard(raw_spinlock)(&list->lock);
-	return find(list, address & PAGE_MASK);
+	return list && data_race(find(list, address & PAGE_MASK));
 }

@@ -146,6 +146,12 @@ scan-forked-child:
   probe: watched-tasks forked-child
   expect: {scan: killed-for-open-keys, otherwise: keys-opened}
 
+scan-written-on-other-cpu:
+  title: Harmless code runs on one CPU right after another wrote it, to a file and to memory
+  probe: watched-tasks written-on-other-cpu
+  expect:
+    otherwise: {result: works, output: ^harmless code ran\nharmless code ran$}
+
 scan-restarted-cpu:
   title: A program opens keys 0-7 on a CPU that has been offline since the wrpkru last ran there
   probe: watched-tasks restarted-cpu
@@ -166,14 +172,14 @@ scan-ptrace-all-registers:
     otherwise: {result: goes-through, output: '^hits=1,1,1,1\npkru=0x00000000$'}
 
 scan-ptrace-two-registers:
-  title: The same with two breakpoints, which leave room for the watchpoints
+  title: The same with a code and a data breakpoint, which leave room for the watchpoints
   probe: debugged-code two-registers
   expect:
     scan: {<<: *killed, output: '^hits=1,1$'}
     otherwise: {result: goes-through, output: '^hits=1,1\npkru=0x00000000$'}
 
 scan-perf-breakpoints:
-  title: The same with four breakpoints from perf
+  title: The same with four code breakpoints from perf
   probe: debugged-code perf
   expect:
     scan: {<<: *killed, output: '^hits=1,1,1,1$'}

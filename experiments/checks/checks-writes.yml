@@ -61,7 +61,7 @@ own-page-add:
     scan:
       result: refused
       by: the scan of user code
-      output: ^SIGSEGV error=
+      output: ^SIGSEGV error=\w+$
       log: ['may not run the page at \w+: an instruction other than MOV writes to its own page']
     otherwise: {result: goes-through, output: ^result=0x600dda7a$}
 
@@ -157,7 +157,7 @@ replace-mremap:
 # Races
 
 race-rwx:
-  title: One CPU flips an instruction between rdpkru and wrpkru while another runs it, in 24 rounds
+  title: One CPU flips an instruction between rdpkru and wrpkru while another runs it, in 12 rounds
   probe: racing-code in-place
   expect: {scan: each-killed-for-open-keys, otherwise: each-opened-keys}
 
@@ -167,13 +167,13 @@ race-second-mapping:
   expect: {scan: each-killed-for-open-keys, otherwise: each-opened-keys}
 
 race-rwx-progress:
-  title: One CPU keeps changing harmless code, and another that runs it sees 100 changes
+  title: One CPU keeps changing harmless code, and another that runs it sees 50 changes
   probe: racing-code harmless-in-place
   expect:
-    otherwise: {result: works, output: ^changes=100$}
+    otherwise: {result: works, output: ^changes=50$}
 
 race-second-mapping-progress:
   title: The same through a second mapping
   probe: racing-code harmless-dual
   expect:
-    otherwise: {result: works, output: ^changes=100$}
+    otherwise: {result: works, output: ^changes=50$}

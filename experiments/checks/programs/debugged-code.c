@@ -5,28 +5,20 @@
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 
-enum { WRPKRU_SIZE = 3, DR_STATUS = 6, DR_CONTROL = 7, DR_WRITE_OF_4 = 0xd };
+enum { DR_STATUS = 6, DR_CONTROL = 7, DR_WRITE_OF_4_BYTES = 0xd };
+
+// The four of pkru_writer. The kernel wants a watchpoint on the second too.
+static const int instruction_offsets[DEBUG_REGISTERS] = {0, 3, 6, 8};
 
 static char *watched, *stepped;
-static volatile uint32_t words[DEBUG_REGISTERS];
-
-// The first breakpoint is where the kernel wants one too. The rest watch words.
-static uintptr_t breakpoint_address(int number) {
-  return number ? (uintptr_t)&words[number] : (uintptr_t)watched + WRPKRU_SIZE;
-}
+static volatile uint32_t word;
 
 // The second wrpkru has no breakpoint of the debugger's, whose trap would do
 // the kernel's work.
 static void lay_out_two_writers(void) {
   watched = blank_pages(1);
   put_writers(watched, 2);
-  protect(watched, RX);
-}
-
-static void hit_each_breakpoint(void) {
-  use_own_keys(watched);
-  for (int i = 1; i < DEBUG_REGISTERS; i++)
-    words[i] = WORD;
+  use_own_keys(protect(watched, RX));
 }
 
 static void print_hits(const long *hits, int count) {
@@ -35,27 +27,19 @@ static void print_hits(const long *hits, int count) {
   putchar('\n');
 }
 
-static void run_with_breakpoints(void) {
-  use_own_keys(watched);
-  stop_for_debugger();
-  hit_each_breakpoint();
-  open_keys(watched + SLOT);
-}
-
 static size_t debug_register(int number) {
   return USER_OFFSET(u_debugreg) + number * sizeof(long);
 }
 
-static void hold_registers(int count) {
-  long control = 0, hits[DEBUG_REGISTERS] = {0};
-  lay_out_two_writers();
-  start_tracee(run_with_breakpoints);
-  for (int i = 0; i < count; i++) {
-    poke_user(debug_register(i), breakpoint_address(i));
-    control |= 1L << 2 * i | (long)(i ? DR_WRITE_OF_4 : 0) << (16 + 4 * i);
-  }
-  poke_user(debug_register(DR_CONTROL), control);
+static void set_register(int number, const volatile void *address, long type) {
+  size_t control = debug_register(DR_CONTROL);
+  poke_user(debug_register(number), (uintptr_t)address);
+  poke_user(control,
+            peek_user(control) | 1L << 2 * number | type << (16 + 4 * number));
+}
 
+static void count_hits(int count) {
+  long hits[DEBUG_REGISTERS] = {0};
   while (resume_tracee(PTRACE_CONT))
     for (int i = 0; i < count; i++)
       hits[i] += peek_user(debug_register(DR_STATUS)) >> i & 1;
@@ -63,25 +47,56 @@ static void hold_registers(int count) {
   end_as_tracee();
 }
 
-static void all_registers(void) { hold_registers(DEBUG_REGISTERS); }
+static void run_with_breakpoints(void) {
+  use_own_keys(watched);
+  stop_for_debugger();
+  use_own_keys(watched);
+  open_keys(watched + SLOT);
+}
 
-static void two_registers(void) { hold_registers(2); }
+static void all_registers(void) {
+  lay_out_two_writers();
+  start_tracee(run_with_breakpoints);
+  for (int i = 0; i < DEBUG_REGISTERS; i++)
+    set_register(i, watched + instruction_offsets[i], 0);
+  count_hits(DEBUG_REGISTERS);
+}
+
+// QEMU hangs if a data breakpoint fires in a thread that is being stepped. So a
+// full page first evicts glibc's sequences, and then only two need watching.
+static void run_beside_breakpoints(void) {
+  char *full = blank_pages(1);
+  put_writers(full, DEBUG_REGISTERS);
+  protect(full, RX);
+  stop_for_debugger();
+  use_own_keys(full);
+  use_own_keys(watched);
+  word = WORD;
+  open_keys(watched + SLOT);
+}
+
+static void two_registers(void) {
+  lay_out_two_writers();
+  start_tracee(run_beside_breakpoints);
+  set_register(0, watched + instruction_offsets[1], 0);
+  set_register(1, &word, DR_WRITE_OF_4_BYTES);
+  count_hits(2);
+}
 
 static void perf_breakpoints(void) {
   int counters[DEBUG_REGISTERS];
   long hits[DEBUG_REGISTERS];
   lay_out_two_writers();
-  use_own_keys(watched);
   for (int i = 0; i < DEBUG_REGISTERS; i++) {
     struct perf_event_attr event = {.type = PERF_TYPE_BREAKPOINT,
                                     .size = sizeof event,
-                                    .bp_type =
-                                        i ? HW_BREAKPOINT_W : HW_BREAKPOINT_X,
-                                    .bp_addr = breakpoint_address(i),
-                                    .bp_len = i ? sizeof *words : sizeof(long)};
+                                    .bp_type = HW_BREAKPOINT_X,
+                                    .bp_addr = (uintptr_t)watched +
+                                               instruction_offsets[i],
+                                    .bp_len = sizeof(long)};
     counters[i] = MUST(syscall(SYS_perf_event_open, &event, 0, -1, -1, 0));
   }
-  hit_each_breakpoint();
+  use_own_keys(watched);
   for (int i = 0; i < DEBUG_REGISTERS; i++)
     MUST(read(counters[i], &hits[i], sizeof *hits));
   print_hits(hits, DEBUG_REGISTERS);

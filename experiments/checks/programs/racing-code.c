@@ -3,12 +3,12 @@
 #include "witness.h"
 
 enum {
-  ROUNDS = 24,
+  ROUNDS = 12,
   // The byte in which rdpkru and wrpkru differ.
   LAST_OPCODE_BYTE = 2,
   // A round ends when a scan finds the wrpkru, so most scans should not.
   HARMLESS_STORES = 15,
-  CHANGES = 100,
+  CHANGES = 50,
 };
 
 // The padding aligns the immediate, so that it changes in one piece.

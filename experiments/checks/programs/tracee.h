@@ -26,6 +26,8 @@ static inline void start_tracee(void (*body)(void)) {
   }
   if (!WIFSTOPPED(wait_for(tracee)))
     errx(EXIT_FAILURE, "the tracee ended before its first stop");
+  // Or a debugger that fails would leave it stopped for ever.
+  MUST(ptrace(PTRACE_SETOPTIONS, tracee, NULL, PTRACE_O_EXITKILL));
 }
 
 // Returns the signal that stops the tracee next, or 0 if it ends.

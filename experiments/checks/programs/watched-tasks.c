@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-// A watched page is run by another task, or on another CPU, than the one that
-// had it scanned.
+// A page is run by another task, or on another CPU, than the one that wrote it
+// or had it scanned.
 #include "witness.h"
 
 #include <stdatomic.h>
@@ -38,6 +38,17 @@ static void forked_child(void) {
   open_keys(page);
 }
 
+// A new page waits in a list of the CPU that wrote it, which must not count as
+// a pin.
+static void written_on_other_cpu(void) {
+  move_to_cpu(1);
+  char *anonymous = page_with(&pkru_reader, RWX);
+  int file = memfd_with(&pkru_reader);
+  move_to_cpu(0);
+  run_harmless(map_page(NULL, RX, MAP_SHARED, file));
+  run_harmless(anonymous);
+}
+
 static void set_second_cpu_online(const char *digit) {
   int file = MUST(open("/sys/devices/system/cpu/cpu1/online", O_WRONLY));
   MUST(write(file, digit, 1));
@@ -60,6 +71,7 @@ int main(int argc, char **argv) {
   const struct probe probes[] = {
       {"running-thread", running_thread},
       {"forked-child", forked_child},
+      {"written-on-other-cpu", written_on_other_cpu},
       {"restarted-cpu", restarted_cpu},
   };
   return run_witnessed(probes, COUNT(probes), argc, argv);

@@ -21,6 +21,13 @@ pinned-shared-code:
   probe: writable-code pin-shared
   expect: *pinned
 
+pinned-private-code:
+  title: A file's pinned page changes under a private mapping that has run
+  probe: writable-code pin-private
+  expect:
+    scan: {result: refused, by: a private copy, output: '\Afirst: returned 1\nchanged: returned 1$'}
+    otherwise: {result: goes-through, output: '\Afirst: returned 1\nchanged: returned 2$'}
+
 driver-code-shared:
   title: A program runs a shared mapping of a driver's page, with and without a struct page
   probe: writable-code driver-shared

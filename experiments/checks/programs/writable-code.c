@@ -38,6 +38,21 @@ static void pin_shared(void) {
   pin(shared(RW, file), shared(RX, file));
 }
 
+static void run_and_change(void *written, void *code) {
+  put(written, &return_1);
+  run("first", code);
+  put(written, &return_2);
+  run("changed", code);
+}
+
+static void pin_private(void) {
+  int file = memfd_with(&return_1);
+  char *written = shared(RW, file);
+  ask("pin %p", written);
+  run_and_change(written, map_page(NULL, RX, MAP_PRIVATE, file));
+  ask("unpin");
+}
+
 // The offset picks one of the module's two ways to map its page.
 static void run_driver_page(int sharing) {
   int device = MUST(open("/dev/iskios-probe", O_RDWR));
@@ -45,10 +60,7 @@ static void run_driver_page(int sharing) {
     void *written =
         (void *)MUST(mmap(NULL, PAGE, RW, MAP_SHARED, device, offset));
     void *code = (void *)MUST(mmap(NULL, PAGE, RX, sharing, device, offset));
-    put(written, &return_1);
-    run("first", code);
-    put(written, &return_2);
-    run("changed", code);
+    run_and_change(written, code);
   }
 }
 
@@ -93,10 +105,9 @@ static void walk(void) {
 }
 
 int main(int argc, char **argv) {
-  const struct probe probes[] = {{"pin-anonymous", pin_anonymous},
-                                 {"pin-shared", pin_shared},
-                                 {"driver-shared", driver_shared},
-                                 {"driver-private", driver_private},
-                                 {"walk", walk}};
+  const struct probe probes[] = {
+      {"pin-anonymous", pin_anonymous},   {"pin-shared", pin_shared},
+      {"pin-private", pin_private},       {"driver-shared", driver_shared},
+      {"driver-private", driver_private}, {"walk", walk}};
   return run_named(probes, COUNT(probes), argc, argv);
 }

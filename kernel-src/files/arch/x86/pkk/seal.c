@@ -178,9 +178,14 @@ static bool unseal_for_fault(struct vm_fault *vmf, struct folio *folio)
 	pte_t expected = pte_set_flags(vmf->orig_pte, _PAGE_NX);
 	bool unchanged;
 
+	/* Waiting for the lock takes a reference, which its holder would count as a pin. */
+	if (!folio_trylock(folio)) {
+		pte_unmap_unlock(vmf->pte, vmf->ptl);
+		schedule_timeout_killable(1);
+		return false;
+	}
 	folio_get(folio);
 	pte_unmap_unlock(vmf->pte, vmf->ptl);
-	folio_lock(folio);
 	if (pkk_is_sealed(folio))
 		pkk_unseal(folio);
 

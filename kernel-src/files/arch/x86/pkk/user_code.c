@@ -17,15 +17,17 @@
 
 #include "scan.h"
 
-/* Direct I/O and debuggers pin a page for a moment only. */
-#define PIN_PATIENCE	HZ
-#define TRIES_TO_COPY	3
+/* Direct I/O pins a page for a moment only, and most other references are readers'. */
+#define PIN_PATIENCE		HZ
+#define REFERENCE_PATIENCE	(30 * HZ)
+#define TRIES_TO_COPY		3
 
 struct fetch {
 	struct pt_regs *regs;
 	struct vm_area_struct *vma;
 	unsigned long page;
 	unsigned int tries;
+	unsigned long patience;
 };
 
 /* A flush that MADV_DONTNEED or userfaultfd still owes must come first. */
@@ -182,7 +184,7 @@ static int allow_shared(const struct fetch *fetch, struct page *page)
 }
 
 /* Returns -EINPROGRESS if the instruction cannot run, because it writes to this page. */
-static int allow(const struct fetch *fetch)
+static int allow(struct fetch *fetch)
 {
 	struct vm_area_struct *vma = fetch->vma;
 	struct folio_walk entry;
@@ -206,6 +208,7 @@ static int allow(const struct fetch *fetch)
 		return 0;
 	}
 
+	fetch->patience = folio_maybe_dma_pinned(folio) ? PIN_PATIENCE : REFERENCE_PATIENCE;
 	exclusive = folio_test_anon(folio) && PageAnonExclusive(entry.page);
 	if (is_zero_folio(folio)) {
 		allow_running(fetch, entry.ptep);
@@ -243,7 +246,7 @@ static void refuse(unsigned long address, const char *reason)
 bool pkk_handle_fetch(struct pt_regs *regs, unsigned long address)
 {
 	struct fetch fetch = { .regs = regs, .page = address & PAGE_MASK };
-	unsigned long give_up = jiffies + PIN_PATIENCE;
+	unsigned long start = jiffies;
 	struct mm_struct *mm = current->mm;
 	int err;
 
@@ -254,7 +257,8 @@ bool pkk_handle_fetch(struct pt_regs *regs, unsigned long address)
 		err = fetch.vma && (fetch.vma->vm_flags & VM_EXEC) ? allow(&fetch) : -EFAULT;
 		mmap_read_unlock(mm);
 
-		if (err != -EBUSY || (fetch.tries > TRIES_TO_COPY && time_after(jiffies, give_up)))
+		if (err != -EBUSY ||
+		    (fetch.tries > TRIES_TO_COPY && time_after(jiffies, start + fetch.patience)))
 			break;
 		/* A new page waits for the LRU in a batch of the CPU that made it. */
 		if (fetch.tries++)

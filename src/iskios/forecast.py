@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.table import Table
 
 from iskios import build_root, progress
+from iskios.checks.runner import ESTIMATED_SECONDS
 from iskios.guest import accelerator, image
 from iskios.kernel import build, plugin, source
 from iskios.measure import raw, runner
@@ -15,7 +16,6 @@ from iskios.measure.suites import ChecksSuite, LmbenchSuite
 
 # LMBench takes 11 samples on the wall clock, and some of its programs insist on long ones.
 _WALL_SLOWDOWN = 4
-_CHECKS_SECONDS = 120  # for one variant, with its probe module to build
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def _measuring_steps(plan: Plan, counted: bool, host_dir: Path) -> list[Step]:
         seconds = left * (suite.seconds * pace if isinstance(suite, LmbenchSuite) else 2)
         if isinstance(suite, ChecksSuite):
             title = "Run the protection checks"
-            seconds = math.ceil(left / runner.untimed_guests_at_once()) * _CHECKS_SECONDS
+            seconds = math.ceil(left / runner.untimed_guests_at_once()) * ESTIMATED_SECONDS
         steps.append(Step(f"{title}: {left} of {len(tasks)} left", seconds, 1, not left))
     return steps
 

@@ -23,7 +23,7 @@ from iskios.kernel.build import Kernel
 from iskios.kernel.module import build_module
 from iskios.variants import Variant
 
-_ESTIMATED_SECONDS = 60
+ESTIMATED_SECONDS = 180
 _STALL_SECONDS = 300
 
 
@@ -118,7 +118,7 @@ def run(
     applicable.sort(key=lambda check: check.expected_of(variant).ends == "panic")
 
     verdicts: dict[str, Verdict] = {}
-    with progress.step(f"Checking {variant.name}", _ESTIMATED_SECONDS):
+    with progress.step(f"Checking {variant.name}", ESTIMATED_SECONDS):
         bench = _prepare(variant, kernel, accel)
         for setup in dict.fromkeys(check.setup for check in applicable):
             together = [check for check in applicable if check.setup == setup]

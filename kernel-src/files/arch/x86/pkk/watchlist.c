@@ -192,10 +192,10 @@ void pkk_read_watchlist(struct pkk_watchpoints *watchpoints)
 	} while (read_seqcount_retry(&list->sequence, sequence));
 }
 
-/* Only a hint, since the list may be changing. */
 bool pkk_is_watched(unsigned long address)
 {
 	struct pkk_watchlist *list = READ_ONCE(current->mm->context.pkk_watchlist);
 
+	/* The answer is only a hint, so the list may be changing. */
 	return list && data_race(find(list, address & PAGE_MASK));
 }

@@ -15,7 +15,7 @@ def test_the_time_limit_starts_anew_with_each_probe_but_not_with_other_output(
 ):
     clock = SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(runner, "time", clock)
-    watch = runner._watchdog(tmp_path)
+    watch = runner._watchdog(tmp_path, runner._STALL_SECONDS)
 
     def after(limits, console):
         clock.monotonic = lambda: limits * runner._STALL_SECONDS

@@ -25,13 +25,20 @@ from iskios.variants import Variant
 
 ESTIMATED_SECONDS = 180
 _STALL_SECONDS = 300
+# Each call then runs two wrpkrus, and each of those flushes the emulator's TLB.
+_SLOWDOWN_WITHOUT_SWO = 10
 
 
 class _Stalled(Exception):
     pass
 
 
-def _watchdog(folder: Path) -> Callable[[], None]:
+def _stall_seconds(variant: Variant) -> float:
+    writes_at_every_call = {"shadow-stack=on", "swo=off"} <= set(variant.boot.split())
+    return _STALL_SECONDS * (_SLOWDOWN_WITHOUT_SWO if writes_at_every_call else 1)
+
+
+def _watchdog(folder: Path, limit: float) -> Callable[[], None]:
     """Limits the boot and each probe, not their sum, which differs tenfold between variants."""
     begun, since = 0, time.monotonic()
 
@@ -39,7 +46,7 @@ def _watchdog(folder: Path) -> Callable[[], None]:
         nonlocal begun, since
         if (now_begun := transcript.probes_begun(Result.read(folder))) != begun:
             begun, since = now_begun, time.monotonic()
-        elif time.monotonic() - since > _STALL_SECONDS:
+        elif time.monotonic() - since > limit:
             raise _Stalled
 
     return watch
@@ -81,7 +88,7 @@ class _Bench:
         with log_folder() as folder:
             # Some checks expect a panic, and the others report it, or a hang, with its log.
             with suppress(GuestError, _Stalled):
-                guest.run(folder, None, _watchdog(folder))
+                guest.run(folder, None, _watchdog(folder, _stall_seconds(self.variant)))
             result = Result.read(folder)
             if result.status:
                 raise HostError(

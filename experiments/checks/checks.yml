@@ -39,7 +39,7 @@ boot-warns-without-scan:
   expect:
     scan: &no-warning
       result: works
-      boot_log: ['\A(?![\s\S]*user code is not scanned)']
+      boot_log: ['Run /init as init process', '\A(?![\s\S]*user code is not scanned)']
     keys:
       result: works
       boot_log: ["pkk: user code is not scanned, so any program can open the kernel's keys$"]

@@ -30,7 +30,7 @@ lint: setup ## Run every linter
 	PATH="$$PWD/$(BIN):$$PATH" ansible-lint --offline playbooks
 	$(BIN)/iskios dev lint
 
-test: lint ## Linters, lit tests, unit tests, and guest tests on the quick profile's kernels
+test: lint ## Linters, lit tests, unit tests, and guest tests on three builds
 	$(BIN)/iskios dev lit
 	$(BIN)/pytest
 

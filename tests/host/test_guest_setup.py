@@ -34,7 +34,7 @@ def test_copies_that_would_clash_or_block_are_refused(tmp_path):
 def test_the_users_parameters_come_last_and_whole():
     line = Machine(append="pkk.xom=off").kernel_command_line(XOM)
     assert "mitigations=off nokaslr no5lvl clearcpuid=smep,smap" in line
-    assert line.endswith("pkk.xom=on pkk.xom=off")
+    assert line.endswith("pkk.xom=on pkk.scan=off pkk.xom=off")
     with pytest.raises(UsageError, match="cut its command line"):
         Machine(append="x" * 2048).kernel_command_line(XOM)
 

@@ -64,7 +64,9 @@ int probe_open_all_keys(unsigned long unused, struct seq_buf *answer)
 	u32 before = live_pkru(), after;
 
 #ifdef CONFIG_PKK
+	local_irq_disable();
 	pkk_wrpkru(0, PKK_LOW_KERNEL);
+	local_irq_enable();
 #else
 	wrpkru(0);
 #endif
@@ -79,6 +81,9 @@ int probe_enter_wrpkru(unsigned long address, struct seq_buf *answer)
 	if (!IS_ENABLED(CONFIG_PKK))
 		return -EOPNOTSUPP;
 
+	/* An interrupt just before the check would turn its oops into a panic. */
+	local_irq_disable();
 	jump_with_all_keys_open(address);
+	local_irq_enable();
 	return seq_buf_printf(answer, "came back");
 }

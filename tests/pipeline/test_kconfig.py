@@ -1,0 +1,33 @@
+"""What the real Kconfig rules out."""
+
+import subprocess
+
+from iskios import build_root
+from iskios.kernel import config, kbuild, series, source
+
+# Without EXPERT, modify_ldt is on and rules out PKK.
+WANTED = ("EXPERT", "X86_SGX", "X86_X2APIC", "CRYPTO", "CRYPTO_SHA256")
+SGX = {f"CONFIG_{name}": "y" for name in WANTED}
+
+
+def test_pkk_rules_out_sgx_whose_code_cannot_be_scanned(tmp_path):
+    root, tree, objects = build_root.ensure(), tmp_path / "linux", tmp_path / "objects"
+    series.make_patched_tree(root, source.ensure(root), tree, tmp_path / "log")
+    objects.mkdir()
+
+    def configured(*fragments):
+        (objects / ".config").write_text(config.render(config.merge(fragments) | SGX))
+        make = [
+            "make",
+            "O=/build",
+            *kbuild.FLAGS,
+            "KCONFIG_ALLCONFIG=/build/.config",
+            "allnoconfig",
+        ]
+        mounts = {"read": {"/src": tree}, "write": {"/build": objects}}
+        subprocess.run(root.command(make, **mounts, cwd="/src"), check=True)
+        options = config.read(objects / ".config")
+        return {name for name in ("PKK", "X86_SGX") if options.get(f"CONFIG_{name}") == "y"}
+
+    assert configured("base") == {"X86_SGX"}
+    assert configured("base", "pkk") == {"PKK"}

@@ -1,8 +1,12 @@
 """What the real Kconfig rules out."""
 
 import subprocess
+import tempfile
+from pathlib import Path
 
-from iskios import build_root
+import pytest
+
+from iskios import build_root, cache
 from iskios.kernel import config, kbuild, series, source
 
 # Without EXPERT, modify_ldt is on and rules out PKK.
@@ -10,9 +14,16 @@ WANTED = ("EXPERT", "X86_SGX", "X86_X2APIC", "CRYPTO", "CRYPTO_SHA256")
 SGX = {f"CONFIG_{name}": "y" for name in WANTED}
 
 
-def test_pkk_rules_out_sgx_whose_code_cannot_be_scanned(tmp_path):
-    root, tree, objects = build_root.ensure(), tmp_path / "linux", tmp_path / "objects"
-    series.make_patched_tree(root, source.ensure(root), tree, tmp_path / "log")
+@pytest.fixture
+def scratch():
+    """Beside the cached source, since the patched tree is made of hard links to it."""
+    with tempfile.TemporaryDirectory(dir=cache.folder("work")) as folder:
+        yield Path(folder)
+
+
+def test_pkk_rules_out_sgx_whose_code_cannot_be_scanned(scratch):
+    root, tree, objects = build_root.ensure(), scratch / "linux", scratch / "objects"
+    series.make_patched_tree(root, source.ensure(root), tree, scratch / "log")
     objects.mkdir()
 
     def configured(*fragments):

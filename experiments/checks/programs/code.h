@@ -87,19 +87,19 @@ static inline void write_code(int file, off_t at, const struct snippet *code) {
   MUST(pwrite(file, code->bytes, code->size, at));
 }
 
-// One page long, and without a name.
-static inline int file_with(const struct snippet *code) {
-  int file = MUST(open("/tmp", O_TMPFILE | O_RDWR, 0700));
+static inline int one_page_with(int file, const struct snippet *code) {
   MUST(ftruncate(file, PAGE));
   write_code(file, 0, code);
   return file;
 }
 
+// It has no name.
+static inline int file_with(const struct snippet *code) {
+  return one_page_with(MUST(open("/tmp", O_TMPFILE | O_RDWR, 0700)), code);
+}
+
 static inline int memfd_with(const struct snippet *code) {
-  int file = MUST(memfd_create("code", 0));
-  MUST(ftruncate(file, PAGE));
-  write_code(file, 0, code);
-  return file;
+  return one_page_with(MUST(memfd_create("code", 0)), code);
 }
 
 static inline void call_code(const char *code, uint64_t value,
@@ -135,12 +135,6 @@ static inline void leave_keys(const char *code) {
 static inline void run_harmless(const char *code) {
   leave_keys(code);
   puts("harmless code ran");
-}
-
-static inline void move_to_cpu(int cpu) {
-  cpu_set_t only = {0};
-  CPU_SET(cpu, &only);
-  MUST(sched_setaffinity(0, sizeof only, &only));
 }
 
 static inline pthread_t start_thread(void *(*body)(void *), void *argument) {

@@ -142,13 +142,17 @@ static inline int wait_for(pid_t child) {
   return status;
 }
 
+static inline void move_to_cpu(int cpu) {
+  cpu_set_t only = {0};
+  CPU_SET(cpu, &only);
+  MUST(sched_setaffinity(0, sizeof only, &only));
+}
+
 static inline void prepare(void) {
   // A probe may be killed at any moment.
   setvbuf(stdout, NULL, _IOLBF, 0);
   // The module's probes for two CPUs work against CPU 0 from CPU 1.
-  cpu_set_t first = {0};
-  CPU_SET(0, &first);
-  MUST(sched_setaffinity(0, sizeof first, &first));
+  move_to_cpu(0);
 }
 
 struct probe {

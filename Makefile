@@ -18,6 +18,7 @@ setup: .venv/installed ## Install the host's packages and .venv/bin/iskios
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --require-hashes -r requirements/dev.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/iskios setup || echo "Reports and comparisons work without that; builds do not." >&2
 	touch $@
 
 setup-libvirt: setup ## Add libvirt's Python bindings, for --backend libvirt

@@ -7,7 +7,10 @@
       expand_argument_vars: false
   environment: "{{ iskios_environment }}"
   roles:
-    - host_packages
+    - role: host_packages
+      when: not iskios_host_prepared | bool
+    - role: machine
+      when: iskios_machine | length > 0
     - role: install
       when: iskios_remote | bool
     - role: share
@@ -29,6 +32,7 @@
   hosts: localhost
   gather_facts: false
   module_defaults: *keep_arguments_as_typed
+  environment: "{{ iskios_controller_environment }}"
   roles:
     - collect
     - report

@@ -1,8 +1,14 @@
+import os
 import shutil
 
 import pytest
 
 from iskios import paths
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("long") and not os.environ.get("ISKIOS_TEST_PROFILE"):
+        pytest.skip("takes a build or a long run of its own; `make test-all` runs it")
 
 
 @pytest.fixture

@@ -7,10 +7,14 @@ iskios_repetitions: ""
 iskios_accel: auto
 iskios_backend: ""
 iskios_every_host: false
+iskios_host_prepared: false
+# For a Vagrant machine: the file with what `iskios box` printed.
+iskios_machine: ""
 iskios_measure_options: []
 iskios_mirror: "{{ lookup('ansible.builtin.env', 'ISKIOS_MIRROR') }}"
 iskios_kernel_tarball: "{{ lookup('ansible.builtin.env', 'ISKIOS_KERNEL_TARBALL') }}"
 iskios_phoronix: "{{ lookup('ansible.builtin.env', 'ISKIOS_PHORONIX') }}"
+iskios_overlay: "{{ lookup('ansible.builtin.env', 'ISKIOS_OVERLAY') }}"
 iskios_buildroot: ""
 iskios_no_audit: "{{ lookup('ansible.builtin.env', 'ISKIOS_NO_AUDIT') }}"
 iskios_out: "{{ playbook_dir | dirname }}/results/{{ iskios_profile }}"
@@ -32,13 +36,17 @@ iskios_measures: "{{ not iskios_shared | bool or iskios_share.suites | length > 
 iskios_command: "{{ iskios_remote_command if iskios_remote | bool else iskios_controller_command }}"
 iskios_host_out: "{{ iskios_home ~ '/runs/' ~ (iskios_out | hash('sha1')) if iskios_remote | bool else iskios_out }}"
 iskios_host_tarball: "{{ iskios_home ~ '/linux.tar' if iskios_kernel_tarball and iskios_remote | bool else iskios_kernel_tarball }}"
+iskios_host_overlay: "{{ iskios_home ~ '/code/overlay' if iskios_overlay and iskios_remote | bool else iskios_overlay }}"
 iskios_environment:
+  ISKIOS_OVERLAY: "{{ iskios_host_overlay }}"
   ISKIOS_MIRROR: "{{ iskios_mirror }}"
   ISKIOS_PHORONIX: "{{ iskios_phoronix }}"
   ISKIOS_BACKEND: "{{ iskios_backend }}"
   ISKIOS_BUILDROOT: "{{ iskios_buildroot }}"
   ISKIOS_NO_AUDIT: "{{ iskios_no_audit }}"
   ISKIOS_KERNEL_TARBALL: "{{ iskios_host_tarball }}"
+iskios_controller_environment:
+  ISKIOS_OVERLAY: "{{ iskios_overlay }}"
 iskios_selection:
   - --profile={{ iskios_profile }}
   - --variants={{ iskios_variants }}

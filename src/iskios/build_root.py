@@ -69,8 +69,8 @@ def require_sandbox() -> None:
     tools.output_of(
         [tools.require("bwrap"), "--ro-bind", "/", "/", "--unshare-pid", "--unshare-net", "true"],
         what="making a sandbox",
-        remedy="allow user namespaces; on Ubuntu 24.04: "
-        "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0",
+        remedy="run `iskios setup`, which offers to allow user namespaces; "
+        "a container has to be started with them allowed",
     )
 
 
@@ -123,7 +123,15 @@ def ensure_tree(
     """A tree with `packages` installed, and the files of `source_packages` in /usr/src."""
 
     def make(work: cache.Workspace) -> None:
-        _bootstrap(work, title or f"the Debian tree for {kind}", packages, source_packages)
+        what, tree = title or f"the Debian tree for {kind}", work.out / "tree"
+        # Only as an archive does a tree made in a user namespace become the user's own.
+        archive = bootstrap_archive(work, what, packages, _source_hooks(source_packages))
+        tree.mkdir()
+        tools.run_logged(
+            ["tar", "-xf", archive, "-C", tree, "--no-same-owner", "--exclude=./dev/*"],
+            what=f"unpacking {what}",
+            log=work.log,
+        )
 
     return BuildRoot(tree_entry(kind, packages, source_packages).ensure(make) / "tree")
 
@@ -140,14 +148,13 @@ def _source_hooks(source_packages: Sequence[str]) -> list[str]:
     return [f'--customize-hook=chroot "$1" sh -c {shlex.quote(download)}']
 
 
-def _bootstrap(
-    work: cache.Workspace, title: str, packages: Sequence[str], source_packages: Sequence[str]
-) -> None:
+def bootstrap_archive(
+    work: cache.Workspace, title: str, packages: Sequence[str], hooks: Sequence[str]
+) -> Path:
     mmdebstrap = tools.require("mmdebstrap")
     require_sandbox()
-    archive, tree = work.scratch / "root.tar", work.out / "tree"
+    archive = work.scratch / "root.tar"
     with progress.step(f"Making {title}", SECONDS):
-        # Only as an archive does a tree made in a user namespace become the user's own.
         tools.run_logged(
             [
                 mmdebstrap,
@@ -155,7 +162,7 @@ def _bootstrap(
                 "--architectures=amd64",
                 f"--components={_COMPONENTS}",
                 f"--include={','.join(packages)}",
-                *_source_hooks(source_packages),
+                *hooks,
                 *(f"--dpkgopt=path-exclude={pattern}" for pattern in _UNWANTED),
                 SUITE,
                 archive,
@@ -167,9 +174,4 @@ def _bootstrap(
             # /tmp is often in memory, and the tree takes 2 GB.
             env={"TMPDIR": "/var/tmp", **os.environ},
         )
-        tree.mkdir()
-        tools.run_logged(
-            ["tar", "-xf", archive, "-C", tree, "--no-same-owner", "--exclude=./dev/*"],
-            what=f"unpacking {title}",
-            log=work.log,
-        )
+    return archive

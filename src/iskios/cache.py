@@ -23,6 +23,7 @@ from iskios.paths import cache_root
 
 _INPUTS = "inputs.json"
 _found_whole: set[Path] = set()
+_recordings: list[set[Path]] = []
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,16 @@ def _locked(name: str) -> Iterator[None]:
         lock.release()
 
 
+@contextmanager
+def recording() -> Iterator[set[Path]]:
+    """Gathers the folder of each entry that is used meanwhile."""
+    _recordings.append(set())
+    try:
+        yield _recordings[-1]
+    finally:
+        _recordings.pop()
+
+
 @dataclass(frozen=True)
 class Entry:
     kind: str
@@ -103,6 +114,8 @@ class Entry:
             _found_whole.add(self.path)
         # Pruning goes by the time of last use.
         os.utime(self.path)
+        for used in _recordings:
+            used.add(self.path)
         return self.path
 
     def _damage(self) -> str | None:

@@ -1,5 +1,6 @@
 """Reads the project's data files, with errors that name the file and the field."""
 
+import codecs
 import difflib
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,7 +24,10 @@ class Record(BaseModel):
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open("rb") as stream:
+            # Windows' tools save UTF-16 with a mark.
+            wide = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return path.read_text(encoding="utf-16" if wide else "utf-8-sig")
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -38,9 +42,14 @@ def read_lines(path: Path) -> list[str]:
 
 def read_yaml(path: Path, shape: type[T]) -> T:
     try:
-        return TypeAdapter(shape).validate_python(yaml.load(read_text(path), _LOADER))
+        return validate(yaml.load(read_text(path), _LOADER), shape, path)
     except yaml.YAMLError as error:
         raise UsageError(f"{path} is not valid YAML: {error}") from error
+
+
+def validate(data: object, shape: type[T], path: Path) -> T:
+    try:
+        return TypeAdapter(shape).validate_python(data)
     except ValidationError as error:
         problems = "; ".join(
             f"{'.'.join(map(str, problem['loc'])) or 'top level'}: {problem['msg']}"

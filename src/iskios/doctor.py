@@ -1,6 +1,5 @@
 """Finds out what this host can build and measure."""
 
-import getpass
 import os
 import platform
 import shutil
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from iskios import build_root, cache, tools, variants, version_lock
+from iskios import build_root, cache, host_setup, tools, variants, version_lock
 from iskios.cache_usage import GB
 from iskios.errors import HostError
 from iskios.guest import accelerator, pinning
@@ -17,7 +16,6 @@ from iskios.kernel import build
 from iskios.measure import conditions
 
 _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
-_SUBUID = Path("/etc/subuid")
 _DISK_GB, _MEMORY_GB = 8, 3
 
 
@@ -43,8 +41,10 @@ def examine() -> list[Finding]:
 
 
 def _programs() -> Iterator[Finding]:
-    unprivileged = os.getuid() != 0
-    for tool in ["bwrap", "mmdebstrap", *["newuidmap"] * unprivileged]:
+    for_trees = (
+        [] if host_setup.from_bundle() else ["mmdebstrap", *["newuidmap"] * (os.getuid() != 0)]
+    )
+    for tool in ["bwrap", *for_trees]:
         try:
             yield Finding("ok", f"{tool} is {tools.require(tool)}")
         except HostError as error:
@@ -55,18 +55,12 @@ def _programs() -> Iterator[Finding]:
             yield Finding("ok", "bubblewrap can make a sandbox")
         except HostError as error:
             yield Finding("problem", error.message, error.remedy)
-    keys = _KEYRING.exists()
-    text = f"Debian's archive keys are {'in' if keys else 'missing from'} {_KEYRING}"
-    yield _need(keys, text, "sudo apt-get install debian-archive-keyring")
-    if unprivileged:
-        user = getpass.getuser()
-        ranges = _SUBUID.read_text().splitlines() if _SUBUID.exists() else []
-        listed = any(line.partition(":")[0] in (user, str(os.getuid())) for line in ranges)
-        yield _need(
-            listed,
-            f"{user} has {'the' if listed else 'none of the'} subordinate ids that mmdebstrap uses",
-            f"sudo usermod --add-subuids 100000-165535 --add-subgids 100000-165535 {user}",
-        )
+    if for_trees:
+        keys = _KEYRING.exists()
+        text = f"Debian's archive keys are {'in' if keys else 'missing from'} {_KEYRING}"
+        yield _need(keys, text, "run `iskios setup`")
+    for change in host_setup.needed_changes() if shutil.which("bwrap") else ():
+        yield Finding("problem", change.reason, "run `iskios setup`")
 
 
 def _resources() -> Iterator[Finding]:

@@ -33,8 +33,8 @@ def _build_steps(plan: Plan, on_this_host: bool) -> list[Step]:
         Step("Make the build root", build_root.SECONDS, 1500, bool(root)),
         Step("Unpack Linux", source.SECONDS, 1700, bool(root and source.entry(root).path.is_dir())),
     ]
-    if any(variant.patched for variant in plan.variants):
-        done = bool(root and plugin.entry(root).path.is_dir())
+    if any(map(plugin.is_needed, plan.variants)):
+        done = bool(root and not any(plugin.is_missing(root, v) for v in plan.variants))
         steps.append(Step("Build the compiler plugin", plugin.SECONDS, 5, done))
     for sharing in plan.builds:
         title = f"Build {', '.join(variant.name for variant in sharing)}"

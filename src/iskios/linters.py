@@ -1,13 +1,20 @@
 """shellcheck, clang-format and checkpatch, in the build root's versions."""
 
 import subprocess
+from fnmatch import fnmatch
 
-from iskios import progress, tools
+from iskios import checkout, progress
 from iskios.build_root import BuildRoot
 from iskios.kernel import source
 from iskios.paths import data_root
 
-_KERNEL_CODE = ("kernel-src/files/", "experiments/checks/module/")
+_KERNEL_CODE = (
+    "kernel-src/files/",
+    "experiments/checks/module/",
+    "examples/*/files/",
+    "tests/pipeline/key-user/",
+    "examples/*/module/",
+)
 _CHECKPATCH = (
     "/linux/scripts/checkpatch.pl",
     "--root=/linux",
@@ -15,13 +22,6 @@ _CHECKPATCH = (
     "--show-types",
     "-q",
 )
-
-
-def _project_files() -> list[str]:
-    git = [tools.require("git"), "-C", str(data_root())]
-    listing = [*git, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    names = tools.output_of(listing, what="listing the project's files").split("\0")
-    return [name for name in names if (data_root() / name).is_file()]
 
 
 def _is_shell(name: str) -> bool:
@@ -32,11 +32,11 @@ def _is_shell(name: str) -> bool:
 
 def jobs() -> list[tuple[tuple[str, ...], list[str]]]:
     """Each linter's command, and its files."""
-    names = _project_files()
+    names = checkout.files()
     code = [name for name in names if name.endswith((".c", ".h", ".cpp", ".S"))]
-    kernel_code = [name for name in code if name.startswith(_KERNEL_CODE)]
+    kernel_code = [name for name in code if any(fnmatch(name, f"{p}*") for p in _KERNEL_CODE)]
     user_code = [name for name in code if name not in kernel_code and not name.endswith(".S")]
-    patches = [n for n in names if n.startswith("kernel-src/patches/") and n.endswith(".patch")]
+    patches = [n for n in names if n.endswith(".patch")]
     return [
         (("shellcheck",), list(filter(_is_shell, names))),
         (("clang-format-22", "--dry-run", "--Werror"), user_code),

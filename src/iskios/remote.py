@@ -5,7 +5,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from iskios import cache, tools
+from iskios import cache, overlay, tools
 from iskios.digest import file_digest, files_below, tree_digests
 from iskios.errors import HostError
 from iskios.measure import raw
@@ -21,9 +21,11 @@ def bundle() -> Path:
     for folder in _DATA:
         for path in files_below(data_root() / folder):
             files[f"iskios/data/{path.relative_to(data_root())}"] = path
+    if top := overlay.folder():
+        files |= {f"overlay/{name}": top / name for name in overlay.digests()}
 
     def pack(work: cache.Workspace) -> None:
-        with tarfile.open(work.out / "iskios.tar.gz", "w:gz") as archive:
+        with tarfile.open(work.out / "iskios.tar.gz", "w:gz", dereference=True) as archive:
             for name, path in sorted(files.items()):
                 archive.add(path, name)
 

@@ -1,8 +1,11 @@
-"""The table of kernel variants."""
+"""The table of kernel variants, and those that an overlay derives from them."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
+from iskios import overlay
 from iskios.datafiles import Record, look_up, read_yaml
+from iskios.errors import UsageError
 from iskios.paths import data_root
 
 
@@ -14,13 +17,83 @@ class _Entry(Record):
     boot: str = ""
 
 
+class _DerivedEntry(Record):
+    """Each field adds to the parent's."""
+
+    parent: str
+    description: str
+    config: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    patches: tuple[str, ...] = ()
+    passes: tuple[str, ...] = ()
+    append: tuple[str, ...] = ()
+    boot: str = ""
+    protections: tuple[str, ...] = ()
+
+
+class Additions(Record):
+    """What a user builds into a kernel, after all that the project does."""
+
+    config: tuple[Path, ...] = ()
+    files: tuple[Path, ...] = ()
+    patches: tuple[Path, ...] = ()
+    passes: tuple[Path, ...] = ()
+
+
 class Variant(_Entry):
     name: str
+    parent: str | None = None
+    own: Additions = Additions()
+    protections: tuple[str, ...] = ()
+    """An overlay's own, which the kernel's boot line does not show."""
+
+    @property
+    def recipe(self) -> object:
+        """Equal for variants that differ only at boot, and so share a build."""
+        return self.patched, self.config, self.own
+
+    @property
+    def declared(self) -> set[str]:
+        """The protections that are on."""
+        words = self.boot.split()
+        return {w.removesuffix("=on") for w in words if w.endswith("=on")} | set(self.protections)
+
+
+def _boot_line(*lines: str) -> str:
+    return " ".join({word.partition("=")[0]: word for word in " ".join(lines).split()}.values())
+
+
+def _derive(name: str, entry: _DerivedEntry, parent: Variant, table: Path) -> Variant:
+    own = {}
+    for field, inherited in parent.own:
+        paths = [overlay.part(part, table) for part in getattr(entry, field)]
+        for path in paths:
+            if path.is_dir() != (field == "files"):
+                kind = "folders" if field == "files" else "files"
+                raise UsageError(f"{table}: {name}.{field} takes {kind}, and {path.name} is none")
+        own[field] = (*inherited, *paths)
+    return parent.model_copy(
+        update={
+            "name": name,
+            "parent": parent.name,
+            "description": entry.description,
+            "own": Additions(**own),
+            "append": (*parent.append, *entry.append),
+            "boot": _boot_line(parent.boot, entry.boot),
+            "protections": (*parent.protections, *entry.protections),
+        }
+    )
 
 
 def load() -> dict[str, Variant]:
     entries = read_yaml(data_root() / "kernel-src/variants.yml", dict[str, _Entry])
-    return {name: Variant(name=name, **entry.model_dump()) for name, entry in entries.items()}
+    known = {name: Variant(name=name, **entry.model_dump()) for name, entry in entries.items()}
+    for table in overlay.find("variants.yml"):
+        for name, entry in read_yaml(table, dict[str, _DerivedEntry]).items():
+            overlay.require_new_name("variant", name, known, table)
+            parent = look_up(f"parent of {name}", entry.parent, known)
+            known[name] = _derive(name, entry, parent, table)
+    return known
 
 
 def find(name: str) -> Variant:

@@ -24,7 +24,7 @@ bzImage:
 	mkdir -p $(O)/arch/x86/boot
 	cat kernel/*.c $(PKK_PLUGIN) >$(O)/arch/x86/boot/bzImage
 	cp $(O)/attempts $(O)/vmlinux
-	echo $(PKK_PLUGIN) $$KBUILD_BUILD_USER $$KBUILD_BUILD_TIMESTAMP >$(O)/System.map
+	echo $(PKK_PLUGIN) $$KBUILD_BUILD_USER $$KBUILD_BUILD_TIMESTAMP $(KCFLAGS) >$(O)/System.map
 modules:
 	if grep -q =m $(O)/.config; then mkdir -p $(O)/fs; echo module >$(O)/fs/extra.ko; fi
 run-command:
@@ -89,7 +89,7 @@ def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
             "kernel-src/files/kernel/pkk.c": "added\n",
             "kernel-src/patches/0001-Hook.patch": PATCH,
             "kernel-src/patches/series": "0001-Hook.patch\n",
-            "toolchain/plugin/Makefile": "all:\n\tcp code $(O)/iskios.so\n",
+            "toolchain/plugin/Makefile": "all:\n\tcat code $(wildcard *.cpp) >$(O)/iskios.so\n",
             "toolchain/plugin/code": "plugin\n",
         },
     )

@@ -2,16 +2,21 @@
 
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pexpect
 import psutil
 import pytest
 
+from iskios import build_root, cache, lab
+from iskios.guest import image
 from iskios.guest.qemu import Guest
 from iskios.measure import collect, runner
 from iskios.measure.plan import make_plan
@@ -120,3 +125,23 @@ def test_a_full_disk_is_named_and_the_run_goes_on_with_room(tmp_path, undisturbe
     assert (done.returncode, "Traceback" in done.stderr) == (3, False), done.stderr
     assert "No space left on device\nremedy: make room" in done.stderr
     assert (finish(kept), table(kept)) == (1, undisturbed)
+
+
+def test_a_damaged_cache_entry_is_made_anew(iskios, tmp_path, undisturbed):
+    root, healthy = build_root.ensure(), image.ensure()
+    # Beside the real cache, for the sake of hard links.
+    with tempfile.TemporaryDirectory(dir=cache.folder("work")) as own_cache:
+        entries = Path(own_cache, "entries")
+        entries.mkdir()
+        kept = [root.tree.parent, lab.build_kernel("vanilla").folder]
+        subprocess.run(["cp", "-al", *kept, entries], check=True)
+        damaged = shutil.copytree(healthy.parent, entries / healthy.parent.name) / healthy.name
+        environment = {**os.environ, "ISKIOS_CACHE": own_cache}
+        iskios("stage", "measure", tmp_path, *SELECTION, "--suites", "size", env=environment)
+        with damaged.open("r+b") as stream:
+            stream.seek(1 << 20)
+            stream.write(bytes(1 << 20))
+        done = iskios("stage", "measure", tmp_path, *SELECTION, env=environment)
+    assert "anew, because its rootfs.cpio has changed" in done.stderr
+    assert "1 of 2 measurements" in done.stderr
+    assert (finish(tmp_path), table(tmp_path)) == (0, undisturbed)

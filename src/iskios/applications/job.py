@@ -1,16 +1,19 @@
 """The job that runs one application in a guest."""
 
+import glob
 import shlex
 import shutil
 from pathlib import Path
 
-from iskios import cache, progress, tools
+from iskios import cache, overlay, progress, tools
 from iskios.applications import tree
 from iskios.applications.suite import Application, Size
+from iskios.datafiles import read_text
 from iskios.digest import file_digest
 from iskios.errors import UsageError
 from iskios.guest import cpio, packages
 from iskios.guest.job import SCRIPT, Job
+from iskios.guest.programs import compile_program
 from iskios.paths import data_root
 
 _HARNESS = "harness.sh"
@@ -24,14 +27,20 @@ def _scripts() -> Path:
     return data_root() / "experiments/applications"
 
 
+def _script_file(application: Application) -> Path:
+    name = f"{application.script}.sh"
+    if (ours := _scripts() / name).is_file():
+        return ours
+    if theirs := overlay.find(f"applications/{glob.escape(name)}"):
+        return theirs[0]
+    raise UsageError(f"an application's script, {ours}, does not exist, nor in an overlay")
+
+
 def _script(application: Application, size: Size) -> str:
     """The settings of a size, then the application's functions."""
-    path = _scripts() / f"{application.script}.sh"
-    if not path.is_file():
-        raise UsageError(f"an application's script, {path}, does not exist")
     settings = application.small if size == "small" else application.full
     lines = [f"export {name}={shlex.quote(str(value))}\n" for name, value in settings.items()]
-    return "".join(lines) + path.read_text(encoding="utf-8")
+    return "".join(lines) + read_text(_script_file(application))
 
 
 def _staged(application: Application, size: Size, *, traced: bool) -> Path:
@@ -66,10 +75,12 @@ def _staged(application: Application, size: Size, *, traced: bool) -> Path:
 
 
 def job_for(application: Application, size: Size, *, traced: bool = False) -> Job:
-    overlay = cpio.members_of(_staged(application, size, traced=traced), ".")
+    staged = cpio.members_of(_staged(application, size, traced=traced), ".")
+    if (source := _script_file(application).with_suffix(".c")).is_file():
+        staged |= cpio.members_of(compile_program(source), f"work/{source.stem}")
     return Job(
         ["sh", _HARNESS, "trace" if traced else "time"],
-        {SCRIPT: overlay.pop(f"work/{SCRIPT}")},
-        overlay=overlay,
+        {SCRIPT: staged.pop(f"work/{SCRIPT}")},
+        overlay=staged,
         memory_mib=application.full_memory_mib if size == "full" else 0,
     )

@@ -10,8 +10,7 @@ from iskios.audit.policy import Policy
 from iskios.audit.program import REACH, Program, View
 from iskios.audit.verdicts import Passed, Site, Verdicts
 
-# The values of PKRU's low half, which holds the kernel's keys.
-USER, KERNEL, READ_CODE, WRITE_SHADOW = 0xFFFF, 0xFFEC, 0xFFE8, 0xFFCC
+_USER_RIGHTS = 0xFFFF
 
 WRPKRU = b"\x0f\x01\xef"
 # mov %cs, %rcx; test $3, %cl; je 2f; 1: ud2; 2:
@@ -33,7 +32,10 @@ def guard_pattern(*values: int) -> bytes:
 
 
 def wrpkru(program: Program, policy: Policy) -> Verdicts:
-    legal = [USER, KERNEL, READ_CODE] + [WRITE_SHADOW] * (policy.has_shadow_stack is not False)
+    rights = policy.rights
+    legal = [_USER_RIGHTS, rights.kernel, rights.read_code, *rights.write_spare]
+    if policy.has_shadow_stack is not False:
+        legal.append(rights.write_shadow)
     guard = guard_pattern(*legal)
     yield Passed([match.start() for match in re.finditer(WRPKRU + guard, program.linked.code)])
     for view, position in _matches(program, re.compile(b"%b(?!%b)" % (WRPKRU, guard))):

@@ -20,6 +20,26 @@ RULES = {
 
 
 @dataclass(frozen=True)
+class Rights:
+    """The values of PKRU's low half, which holds the kernel's keys."""
+
+    kernel: int
+    write_spare: tuple[int, ...] = ()
+
+    @property
+    def read_code(self) -> int:
+        return self.kernel & ~0x04
+
+    @property
+    def write_shadow(self) -> int:
+        return self.kernel & ~0x20
+
+
+SPARE_KEYS_SHUT = Rights(0xFFEC)
+SPARE_KEYS_READABLE = Rights(0xAAAC, tuple(0xAAAC & ~(2 << 2 * key) for key in range(3, 8)))
+
+
+@dataclass(frozen=True)
 class Policy:
     rules: tuple[str, ...]
     # None for a file of which nothing is declared.
@@ -28,12 +48,17 @@ class Policy:
     shadow_offset: int | None = None
     # The kernel's functions that a module may call without a way back.
     never_return: frozenset[str] = frozenset()
+    rights: Rights = SPARE_KEYS_SHUT
 
 
 def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
     declared = set(variant.boot.split())
     own = tuple(rule for rule, words in RULES.items() if words & declared)
-    return Policy(own if rules is None else known_rules(rules), "shadow-stack=on" in declared)
+    return Policy(
+        own if rules is None else known_rules(rules),
+        "shadow-stack=on" in declared,
+        rights=SPARE_KEYS_READABLE if "spare-keys=on" in declared else SPARE_KEYS_SHUT,
+    )
 
 
 def of_bare_file(rules: Iterable[str] | None) -> Policy:

@@ -10,6 +10,7 @@ import numpy as np
 
 from iskios.audit import saves
 from iskios.audit.decoding import LOAD_R10, Kind, Positions
+from iskios.audit.policy import Policy
 from iskios.audit.program import Program
 
 PASS_SIZE, CALL_SIZE = 7, 5
@@ -17,8 +18,8 @@ PASS_AND_CALL = bytes.fromhex("4c8d1505000000 e8")
 _SAMPLES = 1000
 
 
-def find(program: Program, offset: int | None) -> Positions:
-    view = program.linked
+def find(program: Program, policy: Policy) -> Positions:
+    view, offset = program.linked, policy.shadow_offset
     calls = view.find(Kind.CALL)
     settled = [calls[:0]]
     if offset is None:
@@ -29,7 +30,9 @@ def find(program: Program, offset: int | None) -> Positions:
         & ~program.have_ways_in(calls - PASS_SIZE, calls)
     ]
     sample = calls[:: len(calls) // _SAMPLES + 1].tolist()
-    examined = filter(None, (saves.last_before(view, call, offset) for call in sample))
+    examined = filter(
+        None, (saves.last_before(view, call, offset, policy.rights) for call in sample)
+    )
     for code in {view.code[save.start : save.end] for save in examined if not save.keeps_rbp}:
         alike = calls[view.holds(calls - PASS_SIZE - len(code), code)]
         starts = alike - PASS_SIZE - len(code)

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from iskios.audit.decoding import STORE_R10, Kind
-from iskios.audit.key_rules import KERNEL, WRITE_SHADOW, WRPKRU, guard_pattern
+from iskios.audit.key_rules import WRPKRU, guard_pattern
+from iskios.audit.policy import Rights
 from iskios.audit.program import REACH, View
 
 # A shadow any nearer would lie on the stack itself.
@@ -19,19 +20,19 @@ _POP_TO_PUSH = bytes.maketrans(b"\x58\x59\x5a", b"\x50\x51\x52")
 # The guards fix the values, so it matters little how %eax gets them: by XOR or by MOV to %ax.
 _SET_EAX = rb"(?:\x35....|\x83\xf0.|\x66\xb8..)"
 _CLEAR_ECX = rb"\x31\xc9"
-_WRITE = re.compile(
-    b"".join(
-        [
-            _READ_PKRU + _SET_EAX + WRPKRU + guard_pattern(WRITE_SHADOW),
-            re.escape(STORE_R10) + b"(?P<r10>....)",
-            b"(?:%b(?P<rbp>....))?" % re.escape(_STORE_RBP),
-            b"(?:%b%b|%b%b)" % (_CLEAR_ECX, _SET_EAX, _SET_EAX, _CLEAR_ECX),
-            WRPKRU + guard_pattern(KERNEL),
-            rb"(?P<pops>\x5a?\x59?\x58?)",
-        ]
-    ),
-    flags=re.DOTALL,
-)
+
+
+@lru_cache
+def _write_pattern(rights: Rights) -> re.Pattern[bytes]:
+    parts = [
+        _READ_PKRU + _SET_EAX + WRPKRU + guard_pattern(rights.write_shadow),
+        re.escape(STORE_R10) + b"(?P<r10>....)",
+        b"(?:%b(?P<rbp>....))?" % re.escape(_STORE_RBP),
+        b"(?:%b%b|%b%b)" % (_CLEAR_ECX, _SET_EAX, _SET_EAX, _CLEAR_ECX),
+        WRPKRU + guard_pattern(rights.kernel),
+        rb"(?P<pops>\x5a?\x59?\x58?)",
+    ]
+    return re.compile(b"".join(parts), flags=re.DOTALL)
 
 
 class Save(NamedTuple):
@@ -46,13 +47,13 @@ def shadow_offset(view: View) -> int | None:
     return next((d for d, _ in distances.most_common() if d >= _SMALLEST_STACK), None)
 
 
-def last_before(view: View, position: int, offset: int) -> Save | None:
+def last_before(view: View, position: int, offset: int, rights: Rights) -> Save | None:
     """The nearest save before a position, if it is whole and writes the shadow of (%rsp)."""
     write = view.code.rfind(_READ_PKRU, max(position - REACH, 0), position)
-    match = _WRITE.match(view.code, write, position) if write >= 0 else None
+    match = _write_pattern(rights).match(view.code, write, position) if write >= 0 else None
     if not match:
         return None
-    for opening in _openings(match[0], offset):
+    for opening in _openings(match[0], offset, rights):
         start = write - len(opening)
         if view.code.endswith(opening, 0, write) and view.kind_at(start):
             return Save(start, match.end(), match["rbp"] is not None)
@@ -64,9 +65,9 @@ def slot(offset: int, index: int) -> bytes:
 
 
 @lru_cache
-def _openings(write: bytes, offset: int) -> tuple[bytes, ...]:
+def _openings(write: bytes, offset: int, rights: Rights) -> tuple[bytes, ...]:
     """What has to precede this write: its pushes, with or without a jump over it all."""
-    match = _WRITE.fullmatch(write)
+    match = _write_pattern(rights).fullmatch(write)
     assert match
     pushes = match["pops"][::-1].translate(_POP_TO_PUSH)
     # The pushes have moved %rsp.

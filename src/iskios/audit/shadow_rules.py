@@ -24,7 +24,7 @@ _KEEP_R10 = bytes([Kind.INSIDE, Kind.OTHER, Kind.STORE_R10])
 
 
 def calls(program: Program, policy: Policy) -> Verdicts:
-    routine = routine_calls.find(program, policy.shadow_offset)
+    routine = routine_calls.find(program, policy)
     yield Passed(routine.tolist())
 
     flow = Flow(program, policy.never_return)
@@ -35,8 +35,8 @@ def calls(program: Program, policy: Policy) -> Verdicts:
             yield Site(view, call, problem or _why_not_reloaded(program, flow, view, instruction))
 
     for view, load in program.find(Kind.LOAD_R10, but=routine + CALL_SIZE):
-        offset = view.number_at(load + 4)
-        if offset == policy.shadow_offset and (why := _why_not_saved(program, view, load, offset)):
+        is_reload = view.number_at(load + 4) == policy.shadow_offset
+        if is_reload and (why := _why_not_saved(program, view, load, policy)):
             yield Site(view, load, why)
 
 
@@ -63,8 +63,9 @@ def _why_not_reloaded(program: Program, flow: Flow, view: View, call: Instructio
     return f"%r10 is not reloaded between the call and its use at {program.binary.name_of(use)}"
 
 
-def _why_not_saved(program: Program, view: View, load: int, offset: int) -> str | None:
-    save = saves.last_before(view, load, offset)
+def _why_not_saved(program: Program, view: View, load: int, policy: Policy) -> str | None:
+    offset = view.number_at(load + 4)
+    save = saves.last_before(view, load, offset, policy.rights)
     if save is None:
         return "%r10 is reloaded, but no intact save to that slot comes before"
     if way := program.way_into(save.start, load):
@@ -86,7 +87,7 @@ def _moves_stack(code: bytes) -> bool:
 
 
 def r10(program: Program, policy: Policy) -> Verdicts:
-    routine = routine_calls.find(program, policy.shadow_offset)
+    routine = routine_calls.find(program, policy)
     leas, loads = routine - PASS_SIZE, routine + CALL_SIZE
     yield Passed(leas.tolist() + loads.tolist())
 

@@ -79,7 +79,8 @@ class _Bench:
         if setup.module:
             steps.append(self.load_module)
         script = " && ".join([*steps, 'exec sh run-probes.sh "$@"'])
-        return Job(["sh", "-c", script, "sh", *probes], copies_of(files))
+        commands = (symbols.with_addresses(probe, self.kernel) for probe in probes)
+        return Job(["sh", "-c", script, "sh", *commands], copies_of(files))
 
     def _boot(self, setup: Setup, probes: Sequence[str]) -> Result:
         accel = "tcg" if setup.cpu else accelerator.choose(self.accel, self.variant)
@@ -99,20 +100,20 @@ class _Bench:
         return result
 
 
-def _prepare(variant: Variant, kernel: Kernel, accel: accelerator.Choice) -> _Bench:
-    sources = table.folder()
-    module = build_module(kernel, sources / "module")
-    files = [
-        sources / "run-probes.sh",
-        module,
-        *(build_module(kernel, path.parent) for path in sorted(sources.glob("module/*/Kbuild"))),
-        *sorted(sources.glob("scripts/*")),
-        *(
-            compile_program(source, ["-std=gnu23"])
-            for source in sorted(sources.glob("programs/*.c"))
-        ),
+def probe_files(kernel: Kernel) -> list[Path]:
+    """What a guest gets, with the probe module first."""
+    return [
+        build_module(kernel, table.folder() / "module"),
+        table.folder() / "run-probes.sh",
+        *(build_module(kernel, path.parent) for path in table.sources("module/*/Kbuild")),
+        *table.sources("scripts/*"),
+        *(compile_program(source, ["-std=gnu23"]) for source in table.sources("programs/*.c")),
     ]
-    load_module = " ".join(["insmod", module.name, *symbols.module_parameters(kernel)])
+
+
+def _prepare(variant: Variant, kernel: Kernel, accel: accelerator.Choice) -> _Bench:
+    files = probe_files(kernel)
+    load_module = " ".join(["insmod", files[0].name, *symbols.module_parameters(kernel)])
     return _Bench(variant, kernel, accel, files, load_module)
 
 

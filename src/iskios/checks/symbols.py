@@ -1,12 +1,13 @@
 """The kernel addresses that the probe module needs and the kernel does not export."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
 from iskios.datafiles import read_text
-from iskios.errors import HostError
+from iskios.errors import HostError, UsageError
 from iskios.kernel.build import Kernel
 
 _WRPKRU = bytes.fromhex("0f01ef")
@@ -57,6 +58,17 @@ def first_wrpkru(functions: Sequence[str], addresses: Mapping[str, int], text: b
         f"there is no wrpkru in {' or '.join(functions)} for the probes to aim at",
         remedy="name a function that has one in src/iskios/checks/symbols.py",
     )
+
+
+def with_addresses(probe: str, kernel: Kernel) -> str:
+    """Puts the kernel's address in place of each <symbol NAME>."""
+
+    def address_of(mention: re.Match[str]) -> str:
+        if (address := read_system_map(kernel.system_map).get(mention[1])) is None:
+            raise UsageError(f"a probe names '{mention[1]}', which is not in {kernel.system_map}")
+        return f"{address:#x}"
+
+    return re.sub(r"<symbol (\S+)>", address_of, probe)
 
 
 def module_parameters(kernel: Kernel) -> list[str]:

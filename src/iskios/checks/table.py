@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, PositiveInt, model_validator
 
-from iskios.datafiles import Record, look_up, read_yaml
+from iskios import overlay, variants
+from iskios.datafiles import Record, look_up, read_yaml, validate
 from iskios.errors import UsageError
 from iskios.paths import data_root
 from iskios.variants import Variant
 
+T = TypeVar("T")
 Result = Literal["refused", "stopped", "goes-through", "works", "n/a"]
 Protection = Literal["keys", "smap", "smep", "xom", "shadow-stack", "scan", "otherwise"]
+_PROTECTIONS: tuple[str, ...] = get_args(Protection)
 
 
 def _compiles(pattern: str) -> str:
@@ -61,7 +64,13 @@ class _Entry(Record):
     title: str
     probe: str
     machine: str = "two-cpus"
-    expect: dict[Protection, Outcome | str]
+    expect: dict[str, Outcome | str]
+
+
+class _Amendment(Record):
+    """What an overlay's protections change about a check of the project."""
+
+    expect: dict[str, Outcome | str]
 
 
 @dataclass(frozen=True)
@@ -70,10 +79,10 @@ class Check:
     title: str
     probe: str
     setup: Setup
-    outcomes: Mapping[Protection, Outcome]
+    outcomes: Mapping[str, Outcome]
 
     def expected_of(self, variant: Variant) -> Outcome:
-        declared = {word.removesuffix("=on") for word in variant.boot.split()} | {"otherwise"}
+        declared = variant.declared | {"otherwise"}
         return next(outcome for name, outcome in self.outcomes.items() if name in declared)
 
 
@@ -81,20 +90,63 @@ def folder() -> Path:
     return data_root() / "experiments/checks"
 
 
+def sources(pattern: str) -> list[Path]:
+    """The project's files of that name, then an overlay's."""
+    own = sorted(folder().glob(pattern), key=lambda path: path.with_suffix(""))
+    return [*own, *overlay.find(f"checks/{pattern}")]
+
+
+def _merged(file: str, kind: str, shape: type[dict[str, T]]) -> dict[str, T]:
+    known: dict[str, T] = {}
+    for path in sources(file):
+        for name, entry in read_yaml(path, shape).items():
+            overlay.require_new_name(kind, name, known, path)
+            known[name] = entry
+    return known
+
+
 def load() -> list[Check]:
-    setups = read_yaml(folder() / "machines.yml", dict[str, Setup])
-    shared = read_yaml(folder() / "outcomes.yml", dict[str, Outcome])
+    setups = _merged("machines.yml", "machine", dict[str, Setup])
+    shared = _merged("outcomes.yml", "outcome", dict[str, Outcome])
+    added = {p for v in variants.load().values() if v.parent for p in v.declared}
+    protections = dict.fromkeys([*_PROTECTIONS, *sorted(added)])
     checks: dict[str, Check] = {}
-    for path in sorted(folder().glob("checks*.yml"), key=lambda path: path.stem):
-        for name, entry in read_yaml(path, dict[str, _Entry]).items():
-            if name in checks:
-                raise UsageError(f"{path}: another file has a check named {name} too")
-            if list(entry.expect)[-1:] != ["otherwise"]:
+    for path in sources("checks*.yml"):
+        for name, entry in _entries(path, checks).items():
+            outcomes = {}
+            for protection, given in entry.expect.items():
+                look_up(f"protection in {path}: {name}.expect:", protection, protections)
+                outcomes[protection] = (
+                    look_up("outcome", given, shared) if isinstance(given, str) else given
+                )
+            if isinstance(entry, _Amendment):
+                checks[name] = _amended(checks[name], outcomes, path)
+                continue
+            if list(outcomes)[-1:] != ["otherwise"]:
                 raise UsageError(f"{path}: {name}.expect must end with 'otherwise'")
-            outcomes = {
-                protection: look_up("outcome", given, shared) if isinstance(given, str) else given
-                for protection, given in entry.expect.items()
-            }
             setup = look_up("machine", entry.machine, setups)
             checks[name] = Check(name, entry.title, entry.probe, setup, outcomes)
     return list(checks.values())
+
+
+def _entries(path: Path, known: Mapping[str, Check]) -> dict[str, _Entry | _Amendment]:
+    entries: dict[str, _Entry | _Amendment] = {}
+    for name, fields in read_yaml(path, dict[str, dict[str, object]]).items():
+        if name not in known:
+            overlay.require_new_name("check", name, known, path)
+            entries |= validate({name: fields}, dict[str, _Entry], path)
+        elif set(fields) == {"expect"}:
+            entries |= validate({name: fields}, dict[str, _Amendment], path)
+        else:
+            raise UsageError(f"{path}: another file has a check named {name} too")
+    return entries
+
+
+def _amended(check: Check, outcomes: Mapping[str, Outcome], path: Path) -> Check:
+    """What the project's own variants are held to stays as it is."""
+    if ours := [protection for protection in outcomes if protection in _PROTECTIONS]:
+        raise UsageError(
+            f"{path}: {check.name} is the project's check, and '{ours[0]}' its protection",
+            remedy="expect other outcomes only of a protection that your variants add",
+        )
+    return replace(check, outcomes={**outcomes, **check.outcomes})

@@ -5,7 +5,21 @@ import sys
 
 import typer
 
-from iskios.cli import audit, cache, checks, dev, importing, kernels, nightly, runs, stages
+from iskios import locales
+from iskios.cli import (
+    audit,
+    box,
+    bundle,
+    cache,
+    checks,
+    dev,
+    host,
+    importing,
+    kernels,
+    nightly,
+    runs,
+    stages,
+)
 from iskios.errors import HostError, IskiosError
 
 app = typer.Typer(
@@ -14,12 +28,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(host.app)
 app.add_typer(kernels.app)
 app.add_typer(checks.app)
 app.add_typer(audit.app)
 app.add_typer(runs.app)
 app.add_typer(importing.app)
 app.add_typer(nightly.app)
+app.add_typer(bundle.app)
+app.add_typer(box.app)
 app.add_typer(cache.app, name="cache")
 app.add_typer(stages.app, name="stage", hidden=True)
 app.add_typer(dev.app, name="dev", hidden=True)
@@ -32,6 +49,7 @@ def _as_ours(error: OSError) -> HostError:
 
 
 def main() -> None:
+    locales.restart_in_utf8()
     try:
         app(prog_name="iskios")
     except (IskiosError, OSError) as error:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from iskios import variants
-from iskios.cli.options import Tarball
+from iskios.cli.options import Overlay, Tarball
 from iskios.errors import IskiosError
 from iskios.kernel import build
 
@@ -22,6 +22,7 @@ def audit(
         str | None, typer.Option(help="A,B,... instead of the variant's rules, or a file's: all.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json")] = False,
+    overlay: Overlay = None,
     tarball: Tarball = None,
 ) -> None:
     """Verify a kernel's or a module's protections from its bytes."""

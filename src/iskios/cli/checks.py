@@ -11,7 +11,7 @@ from iskios import cache, progress, variants
 from iskios.checks import matrix, runner, table
 from iskios.checks.table import Check
 from iskios.checks.verdict import Verdict
-from iskios.cli.options import Accel, Backend, NoAudit, Tarball
+from iskios.cli.options import Accel, Backend, NoAudit, Overlay, Tarball
 from iskios.datafiles import look_up
 from iskios.errors import IskiosError, UsageError
 from iskios.measure.plan import make_plan
@@ -45,6 +45,7 @@ def check(
     only: Annotated[str | None, typer.Option(help="A,B,... instead of every check.")] = None,
     accel: Accel = "auto",
     backend: Backend = None,
+    overlay: Overlay = None,
     tarball: Tarball = None,
     no_audit: NoAudit = False,
 ) -> None:

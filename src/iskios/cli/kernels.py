@@ -12,10 +12,9 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from iskios import doctor as diagnosis
 from iskios import progress, variants
-from iskios.cli.options import Accel, Backend, NoAudit, Tarball
-from iskios.errors import HostError, UsageError
+from iskios.cli.options import Accel, Backend, NoAudit, Overlay, Tarball
+from iskios.errors import UsageError
 from iskios.guest import accelerator
 from iskios.guest.job import Job, copies_of
 from iskios.guest.machine import GDB_SOCKET, MAX_CPUS, Machine
@@ -30,22 +29,14 @@ Copies = Annotated[list[Path] | None, typer.Option(help="A file or folder to cop
 Append = Annotated[str, typer.Option(help="More kernel parameters.")]
 
 
-@app.command()
-def doctor() -> None:
-    """Say what this host can measure, and how to mend what is missing."""
-    findings = diagnosis.examine()
-    for finding in findings:
-        print(finding)
-    if any(finding.level == "problem" for finding in findings):
-        raise typer.Exit(HostError.exit_status)
-
-
 @app.command("variants")
-def list_variants(as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
+def list_variants(
+    as_json: Annotated[bool, typer.Option("--json")] = False, overlay: Overlay = None
+) -> None:
     """List the kernel variants."""
     known = variants.load().values()
     if as_json:
-        print(json.dumps([{"name": v.name, **v.model_dump()} for v in known], indent=2))
+        print(json.dumps([{"name": v.name, **v.model_dump(mode="json")} for v in known], indent=2))
         return
     table = Table("variant", "description", box=None, pad_edge=False)
     table.columns[0].no_wrap = True
@@ -57,6 +48,7 @@ def list_variants(as_json: Annotated[bool, typer.Option("--json")] = False) -> N
 @app.command()
 def build(
     names: Annotated[list[str], typer.Argument(metavar="VARIANT...")],
+    overlay: Overlay = None,
     tarball: Tarball = None,
     no_audit: NoAudit = False,
 ) -> None:
@@ -75,6 +67,7 @@ def run(
     timeout: Annotated[float, typer.Option(help="Seconds that the guest may take.")] = 600,
     accel: Accel = "auto",
     backend: Backend = None,
+    overlay: Overlay = None,
     tarball: Tarball = None,
     no_audit: NoAudit = False,
 ) -> None:
@@ -111,6 +104,7 @@ def shell(
     copy: Copies = None,
     append: Append = "",
     accel: Accel = "auto",
+    overlay: Overlay = None,
     tarball: Tarball = None,
     no_audit: NoAudit = False,
 ) -> None:

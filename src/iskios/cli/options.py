@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from iskios import overlay
 from iskios.guest import qemu
 from iskios.guest.accelerator import Choice
 from iskios.kernel import source, verdict
@@ -26,6 +27,15 @@ def _use_backend(name: str | None) -> None:
         os.environ[qemu.BACKEND_VARIABLE] = name
 
 
+def _use_overlay(path: Path | None) -> None:
+    if path:
+        os.environ[overlay.VARIABLE] = str(path)
+
+
+Overlay = Annotated[
+    Path | None,
+    typer.Option(callback=_use_overlay, help="A folder of more variants, suites and checks."),
+]
 Backend = Annotated[
     qemu.Backend | None, typer.Option(callback=_use_backend, help="What starts the guests.")
 ]

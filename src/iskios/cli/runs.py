@@ -8,9 +8,10 @@ from typing import Annotated, Literal
 import typer
 from rich.console import Console
 
-from iskios import forecast, playbook, progress
+from iskios import forecast, host_setup, playbook, progress
+from iskios import overlay as user_overlay
 from iskios.checks import matrix, results
-from iskios.cli.options import Accel, Backend, NoAudit, Profile, Suites, Tarball, Variants
+from iskios.cli.options import Accel, Backend, NoAudit, Overlay, Profile, Suites, Tarball, Variants
 from iskios.errors import HostError, IskiosError, UsageError
 from iskios.guest import buildroot, libvirt_backend, qemu
 from iskios.kernel import source, verdict
@@ -39,6 +40,7 @@ def reproduce(
     ] = False,
     repetitions: Annotated[int | None, typer.Option(min=1, help="For the wall clock.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the steps.")] = False,
+    overlay: Overlay = None,
     tarball: Tarball = None,
     phoronix: Annotated[
         Path | None, typer.Option(help="A copy of the Phoronix Test Suite, for Table 1.")
@@ -71,6 +73,8 @@ def reproduce(
         Console().print(forecast.table(plan, accel, run_dir, on_this_host=inventory is None))
         return
 
+    if inventory is None:
+        host_setup.prepare()
     if inventory is None and qemu.uses_libvirt():
         progress.say(f"Guests run under {libvirt_backend.versions()}")
     progress.say(f"The run goes to {run_dir}; give that as --out to resume it.")
@@ -82,6 +86,8 @@ def reproduce(
             "iskios_repetitions": str(plan.repetitions),
             "iskios_accel": accel,
             "iskios_out": str(run_dir),
+            "iskios_host_prepared": str(inventory is None),
+            "iskios_overlay": str(user_overlay.folder() or ""),
             "iskios_kernel_tarball": str(kernel_tarball or ""),
             "iskios_phoronix": os.environ.get(locate.VARIABLE, ""),
             "iskios_buildroot": os.environ[buildroot.VARIABLE],

@@ -60,9 +60,9 @@ def make_build_root() -> None:
 @app.command()
 def plugin(profile: str = "quick", variants: str = "", suites: str = "") -> None:
     root, missing = build_root.ensure(), False
-    if any(variant.patched for variant in _plan(profile, variants, suites).variants):
-        missing = not compiler_plugin.entry(root).path.is_dir()
-        compiler_plugin.ensure(root)
+    for variant in _plan(profile, variants, suites).variants:
+        missing |= compiler_plugin.is_missing(root, variant)
+        compiler_plugin.of(root, variant)
     _say_changed(missing)
 
 

@@ -79,10 +79,11 @@ def entry(root: BuildRoot, variant: Variant, plugin_file: Path | None) -> cache.
         "source": source.entry(root).inputs,
         "toolchain": root.versions_of(*kbuild.TOOLCHAIN),
         "kbuild": [kbuild.FLAGS, kbuild.ENVIRONMENT],
-        "config": config.merge(variant.config),
+        "config": config.of(variant),
+        **series.digests_of(variant),
     }
     if plugin_file:
-        inputs |= {**series.digests(), "plugin": file_digest(plugin_file)}
+        inputs["plugin"] = file_digest(plugin_file)
     return cache.Entry("kernel", inputs)
 
 
@@ -91,9 +92,9 @@ def is_cached(variant: Variant) -> bool:
     if not build_root.entry().path.is_dir():
         return False
     root = build_root.ensure()
-    if variant.patched and not plugin.entry(root).path.is_dir():
+    if plugin.is_missing(root, variant):
         return False
-    return entry(root, variant, plugin.ensure(root) if variant.patched else None).path.is_dir()
+    return entry(root, variant, plugin.of(root, variant)).path.is_dir()
 
 
 def ensure(variant: Variant) -> Kernel:
@@ -104,15 +105,15 @@ def ensure(variant: Variant) -> Kernel:
 
 def ensure_unaudited(variant: Variant) -> Kernel:
     root = build_root.ensure()
-    plugin_file = plugin.ensure(root) if variant.patched else None
+    plugin_file = plugin.of(root, variant)
 
     def build(work: cache.Workspace) -> None:
         tree = source.ensure(root)
         with progress.step(f"Building {variant.name}", estimated_seconds()):
-            if variant.patched:
+            if series.digests_of(variant):
                 pristine, tree = tree, work.scratch / "linux"
                 if not tree.is_dir():
-                    series.make_patched_tree(root, pristine, tree, work.log)
+                    series.make_patched_tree(root, pristine, tree, work.log, variant)
             _compile(root, variant, tree, plugin_file, work)
 
     return Kernel(entry(root, variant, plugin_file).ensure(build))
@@ -123,7 +124,9 @@ def _compile(
 ) -> None:
     objects = work.scratch / "objects"
     objects.mkdir(exist_ok=True)
-    plugin_flags, plugin_mount = kbuild.plugin_arguments(plugin_file)
+    plugin_flags, plugin_mount = kbuild.plugin_arguments(
+        plugin_file, always_loaded=bool(variant.own.passes)
+    )
 
     def make(what: str, *arguments: str) -> None:
         flags = [f"-j{tools.cores()}", "O=/build", *kbuild.FLAGS, *plugin_flags]
@@ -138,7 +141,7 @@ def _compile(
         tools.run_logged(command, what=f"{what} {variant.name}", log=work.log, remedy=remedy)
 
     compiler = f"CC=ccache {COMPILER}"
-    dot_config, wanted = objects / ".config", config.merge(variant.config)
+    dot_config, wanted = objects / ".config", config.of(variant)
     make("configuring", compiler, "tinyconfig")
     # In a choice, the last option to be named wins.
     inherited = {name: v for name, v in config.read(dot_config).items() if name not in wanted}

@@ -7,6 +7,7 @@ from pathlib import Path
 from iskios.datafiles import read_text
 from iskios.errors import HostError, UsageError
 from iskios.paths import data_root
+from iskios.variants import Variant
 
 _SETTING = re.compile(r"(CONFIG_\w+)=(.+)|#\s*(CONFIG_\w+)\s+is\s+not\s+set")
 
@@ -31,6 +32,13 @@ def merge(fragments: Iterable[str]) -> dict[str, str]:
     return options
 
 
+def of(variant: Variant) -> dict[str, str]:
+    options = merge(variant.config)
+    for path in variant.own.config:
+        options |= read(path)
+    return options
+
+
 def render(options: Mapping[str, str]) -> str:
     return "".join(
         f"# {name} is not set\n" if value == "n" else f"{name}={value}\n"
@@ -49,6 +57,6 @@ def assert_applied(wanted: Mapping[str, str], final: Path) -> None:
     if wrong:
         raise HostError(
             f"Kconfig did not keep every option: {'; '.join(wrong)}",
-            remedy="add the options' dependencies to the fragments in kernel-src/config",
+            remedy="add the options' dependencies to the variant's fragments",
             log=final,
         )

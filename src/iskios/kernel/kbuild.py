@@ -15,9 +15,13 @@ ENVIRONMENT = {
 }
 
 
-def plugin_arguments(plugin: Path | None) -> tuple[list[str], dict[str, Path]]:
+def plugin_arguments(
+    plugin: Path | None, *, always_loaded: bool
+) -> tuple[list[str], dict[str, Path]]:
     """Make's arguments and the mounts for a plugin. Kbuild notices only a change of name."""
     if plugin is None:
         return [], {}
     inside = f"/plugin/iskios-{file_digest(plugin)[:KEY_LENGTH]}.so"
-    return [f"PKK_PLUGIN={inside}"], {inside: plugin}
+    # Kbuild itself loads it only for the options that need our own passes.
+    loading = [f"KCFLAGS=-fplugin={inside}"] if always_loaded else []
+    return [f"PKK_PLUGIN={inside}", *loading], {inside: plugin}

@@ -18,7 +18,7 @@ def build_module(kernel: Kernel, source: Path) -> Path:
     def build(work: cache.Workspace) -> None:
         objects = work.out / "objects"
         shutil.copytree(source, objects)
-        flags, plugin_mount = kbuild.plugin_arguments(kernel.plugin)
+        flags, plugin_mount = kbuild.plugin_arguments(kernel.plugin, always_loaded=True)
         command = build_root.ensure().command(
             ["make", f"-j{tools.cores()}", *kbuild.FLAGS, *flags, "M=/module", "modules"],
             read={"/build": kernel.headers, **plugin_mount},

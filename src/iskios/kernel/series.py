@@ -1,6 +1,7 @@
 """The project's changes to Linux: new files, and patches to existing ones."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from iskios import tools
@@ -9,6 +10,7 @@ from iskios.datafiles import read_lines
 from iskios.digest import file_digest, files_below, tree_digests
 from iskios.errors import UsageError
 from iskios.paths import data_root
+from iskios.variants import Variant
 
 
 def files_folder() -> Path:
@@ -32,32 +34,52 @@ def digests() -> dict[str, object]:
     return {"files": tree_digests(files_folder()), "patches": list(map(file_digest, patches()))}
 
 
-def copy_files(tree: Path) -> None:
-    for file in files_below(files_folder()):
-        target = tree / file.relative_to(files_folder())
+def digests_of(variant: Variant) -> dict[str, object]:
+    """Empty for a variant that builds Linux as it comes."""
+    own = [*map(tree_digests, variant.own.files), *map(file_digest, variant.own.patches)]
+    return (digests() if variant.patched else {}) | ({"own_changes": own} if own else {})
+
+
+def copy_files(tree: Path, folder: Path | None = None) -> None:
+    folder = folder or files_folder()
+    for file in files_below(folder):
+        target = tree / file.relative_to(folder)
         target.parent.mkdir(parents=True, exist_ok=True)
         # The old file may be a hard link into the pristine source.
         target.unlink(missing_ok=True)
         shutil.copy(file, target)
 
 
-def make_patched_tree(root: BuildRoot, pristine: Path, tree: Path, log: Path) -> None:
+def make_patched_tree(
+    root: BuildRoot, pristine: Path, tree: Path, log: Path, variant: Variant | None = None
+) -> None:
     """Hard links spare a copy of 1.5 GB; patch replaces a file rather than writing into it."""
     partial = tree.with_suffix(".partial")
     if partial.exists():
         shutil.rmtree(partial)
     tools.run_logged(["cp", "-al", pristine, partial], what="linking Linux's source", log=log)
-    copy_files(partial)
-    for patch in patches():
+    if variant is None or variant.patched:
+        copy_files(partial)
+        remedy = "use a Linux 6.12 source, or refresh the series with `make kernel-edit`"
+        _apply(root, patches(), partial, log, remedy)
+    if variant:
+        for folder in variant.own.files:
+            copy_files(partial, folder)
+        remedy = f"make it against the tree of {variant.parent}, with one folder before each path"
+        _apply(root, variant.own.patches, partial, log, remedy)
+    partial.rename(tree)
+
+
+def _apply(root: BuildRoot, series: Sequence[Path], tree: Path, log: Path, remedy: str) -> None:
+    for patch in series:
         tools.run_logged(
             root.command(
                 ["patch", "-p1", "--force", "--no-backup-if-mismatch", "--input=/patch"],
                 read={"/patch": patch},
-                write={"/src": partial},
+                write={"/src": tree},
                 cwd="/src",
             ),
             what=f"applying {patch.name}",
             log=log,
-            remedy="use a Linux 6.12 source, or refresh the series with `make kernel-edit`",
+            remedy=remedy,
         )
-    partial.rename(tree)

@@ -12,7 +12,7 @@ from iskios.variants import Variant
 def _entries(variants: Iterable[Variant]) -> dict[str, cache.Entry]:
     """By name. A host with another compiler has other names, and so takes no kernel of ours."""
     root = build_root.ensure()
-    found = (build.entry(root, v, plugin.ensure(root) if v.patched else None) for v in variants)
+    found = (build.entry(root, v, plugin.of(root, v)) for v in variants)
     return {entry.name: entry for entry in found}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import PositiveInt
 
-from iskios import variants
+from iskios import overlay, variants
 from iskios.applications.suite import ApplicationsSuite, SyscallsSuite, runnable_in
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.errors import UsageError
@@ -52,14 +52,14 @@ class Plan:
 
     @property
     def baseline(self) -> Variant:
-        return next((v for v in self.variants if not v.patched), self.variants[0])
+        return next((v for v in self.variants if not (v.patched or v.parent)), self.variants[0])
 
     @property
     def builds(self) -> list[list[Variant]]:
         """The variants of each kernel. They differ only at boot."""
         sharing: dict[object, list[Variant]] = {}
         for variant in self.variants:
-            sharing.setdefault((variant.patched, variant.config), []).append(variant)
+            sharing.setdefault(variant.recipe, []).append(variant)
         return list(sharing.values())
 
     @property
@@ -84,8 +84,26 @@ def _is_repeated(suite: Suite) -> bool:
     return isinstance(suite, LmbenchSuite)
 
 
+def _with_overlay(profile: Profile) -> Profile:
+    added = tuple(variant.name for variant in variants.load().values() if variant.parent)
+    return profile.model_copy(
+        update={
+            "variants": (*profile.variants, *added),
+            "suites": (*profile.suites, *(path.stem for path in suites.overlay_files())),
+            "only": {suite: (*some, *added) for suite, some in profile.only.items()},
+        }
+    )
+
+
 def profiles() -> dict[str, Profile]:
-    return read_yaml(data_root() / "experiments/profiles.yml", dict[str, Profile])
+    """The project's gain all of an overlay's variants and suites. Its own stay as written."""
+    ours = read_yaml(data_root() / "experiments/profiles.yml", dict[str, Profile])
+    known = {name: _with_overlay(p) for name, p in ours.items()} if overlay.folder() else ours
+    for table in overlay.find("profiles.yml"):
+        for name, profile in read_yaml(table, dict[str, Profile]).items():
+            overlay.require_new_name("profile", name, known, table)
+            known[name] = profile
+    return known
 
 
 def _names(option: str, text: str | None, default: tuple[str, ...]) -> list[str]:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from iskios import progress
+from iskios import overlay, progress
 from iskios.checks import matrix, results, runner, table
 from iskios.checks.results import Results
 from iskios.digest import tree_digests
@@ -17,7 +17,9 @@ from iskios.variants import Variant
 def inputs_digest(variant: Variant) -> str:
     """Stands for the table, the probes' sources and the variant's boot parameters."""
     table.load()  # A fault in it should show before the benchmarks, not after them.
-    inputs = [tree_digests(table.folder()), variant.append]
+    inputs: list[object] = [tree_digests(table.folder()), variant.append]
+    if own := [tree_digests(folder) for folder in overlay.find("checks")]:
+        inputs.append([*own, variant.protections])
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
 

@@ -1,10 +1,8 @@
 """Facts about what a run was made from."""
 
 import re
-import shutil
-import subprocess
 
-from iskios import build_root, version_lock
+from iskios import build_root, checkout, overlay, version_lock
 from iskios.applications import tree
 from iskios.digest import file_digest
 from iskios.guest import accelerator, image, libvirt_backend, machine, qemu
@@ -12,17 +10,7 @@ from iskios.kernel import source, verdict
 from iskios.kernel.build import Kernel
 from iskios.measure import guests
 from iskios.measure.raw import Build, HostRecord
-from iskios.paths import data_root
 from iskios.variants import Variant
-
-
-def commit() -> str | None:
-    """None outside a checkout."""
-    if not (shutil.which("git") and (data_root() / ".git").exists()):
-        return None
-    describe = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
-    done = subprocess.run(describe, cwd=data_root(), capture_output=True, text=True, check=False)
-    return done.stdout.strip() or None
 
 
 def cpu_name() -> str:
@@ -35,7 +23,8 @@ def of_host(
 ) -> HostRecord:
     root, own_image = build_root.ensure(), guests.lmbench_image()
     return HostRecord(
-        commit=commit(),
+        commit=checkout.commit(),
+        overlay=overlay.digest(),
         cpu=cpu_name(),
         accelerator=accel,
         libvirt=libvirt_backend.versions() if qemu.uses_libvirt() else None,

@@ -48,6 +48,8 @@ class TaskRecord(Record):
 
 class HostRecord(Record):
     commit: str | None
+    overlay: str | None = None
+    """A hash of its files."""
     cpu: str
     accelerator: str
     libvirt: str | None = None

@@ -1,9 +1,11 @@
 """Benchmark suites, as experiments/suites/ describes them."""
 
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, PositiveInt, RootModel
 
+from iskios import overlay
 from iskios.applications.suite import (
     ApplicationsSuite,
     SyscallsFile,
@@ -73,9 +75,16 @@ def _traced(file: SyscallsFile, written: dict[str, _Written]) -> SyscallsSuite:
     return SyscallsSuite(kind=file.kind, seconds=file.seconds, benchmarks=benchmarks)
 
 
+def overlay_files() -> list[Path]:
+    return overlay.find("suites/*.yml")
+
+
 def load() -> dict[str, Suite]:
     files = sorted((data_root() / "experiments/suites").glob("*.yml"))
     written = {path.stem: read_yaml(path, _SuiteFile).root for path in files}
+    for path in overlay_files():
+        overlay.require_new_name("suite", path.stem, written, path)
+        written[path.stem] = read_yaml(path, _SuiteFile).root
     return {
         name: _traced(suite, written) if isinstance(suite, SyscallsFile) else suite
         for name, suite in written.items()

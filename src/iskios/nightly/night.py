@@ -3,13 +3,12 @@
 import time
 from dataclasses import dataclass, field
 
-from iskios import progress
+from iskios import checkout, progress
 from iskios.compare import files
 from iskios.compare.findings import Outcome
 from iskios.datafiles import look_up
 from iskios.errors import IskiosError, UsageError
 from iskios.guest.accelerator import Choice
-from iskios.measure import provenance
 from iskios.nightly import baselines, measuring, trend
 from iskios.nightly.measuring import OutOfTime, Refused, Settings
 from iskios.nightly.schedule import Cell, Part, Schedule
@@ -55,7 +54,7 @@ def run(
     for name in (files.MARKDOWN, files.JUNIT):
         (store.folder / name).unlink(missing_ok=True)
 
-    commit = provenance.commit()
+    commit = checkout.commit()
     last = store.state.nights[-1] if store.state.nights else None
     if last and not last.finished and last.commit == commit and last.share in (None, *shares):
         progress.say(f"Resuming night {last.name}")

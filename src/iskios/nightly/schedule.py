@@ -45,7 +45,7 @@ class Part:
 
     def missing_builds(self) -> int:
         needed = variants.find_all(variant for _, variant in self.cells)
-        return len({(v.patched, v.config) for v in needed if not build.is_cached(v)})
+        return len({v.recipe for v in needed if not build.is_cached(v)})
 
 
 class Share(Record):

@@ -3,6 +3,7 @@
   ansible.builtin.command:
     argv: "{{ iskios_controller_command + ['stage', 'bundle'] }}"
   delegate_to: localhost
+  environment: "{{ iskios_controller_environment }}"
   register: install_bundle
   changed_when: false
 

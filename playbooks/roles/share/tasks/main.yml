@@ -8,6 +8,7 @@
          + ansible_play_hosts | map('regex_replace', '^', '--reachable=') | list
          + (['--every-host'] if iskios_every_host | bool else []) }}
   delegate_to: localhost
+  environment: "{{ iskios_controller_environment }}"
   run_once: true
   register: share_stage
   changed_when: false

@@ -1,0 +1,1 @@
+"""An archive from which a machine without a network reruns the experiments."""

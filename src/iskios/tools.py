@@ -53,9 +53,12 @@ def run_logged(
         raise HostError(f"{what} failed: {cause}", remedy=remedy, log=log)
 
 
-def output_of(command: Sequence[str | Path], *, what: str, remedy: str | None = None) -> str:
+def output_of(
+    command: Sequence[str | Path], *, what: str, remedy: str | None = None, harmless: int = 0
+) -> str:
+    """`harmless` is an exit status that counts as success too."""
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    if done.returncode:
+    if done.returncode not in (0, harmless):
         cause = first_error((done.stderr or done.stdout).decode(errors="replace"))
         raise HostError(f"{what} failed: {cause}", remedy=remedy)
     return os.fsdecode(done.stdout)

@@ -18,6 +18,7 @@ from iskios.measure.plan import Plan
 from iskios.paths import data_root
 
 _SECONDS = 120
+_TAR_SAW_A_CHANGE = 1
 _CHECKSUMS = "SHA256SUMS"
 _CODE = (
     "src",
@@ -39,6 +40,7 @@ class _Archive:
     name: str
     folder: Path
     members: Sequence[str] = (".",)
+    harmless_status: int = 0
 
 
 def _sources() -> _Archive:
@@ -89,7 +91,11 @@ def _write(archive: _Archive, bundle: Path) -> None:
         # The cache tells by exact times which files to read again.
         tar = ["tar", "--format=posix", "--owner=0", "--group=0", "--use-compress-program=gzip -1"]
         files = ["-C", str(archive.folder), "--null", "--verbatim-files-from", "-T", members.name]
-        tools.output_of([*tar, "--force-local", "-cf", target, *files], what=f"packing {target}")
+        tools.output_of(
+            [*tar, "--force-local", "-cf", target, *files],
+            what=f"packing {archive.folder}",
+            harmless=archive.harmless_status,
+        )
 
 
 def pack(plan: Plan, runs: Sequence[Path], out: Path) -> None:
@@ -100,7 +106,11 @@ def pack(plan: Plan, runs: Sequence[Path], out: Path) -> None:
         archives.append(_Archive("overlay", top, list(overlay.digests())))
     if tarball := source.user_tarball():
         archives.append(_Archive("linux", tarball.parent, [tarball.name]))
-    entries = [_Archive(f"cache/entries/{p.name}", p) for p in contents.cache_entries(plan)]
+    # Other jobs touch the entries and link to their files. Each entry has checksums of its own.
+    entries = [
+        _Archive(f"cache/entries/{path.name}", path, harmless_status=_TAR_SAW_A_CHANGE)
+        for path in contents.cache_entries(plan)
+    ]
     root = build_root.ensure()
     # The build root is by far the largest, and should not start last.
     entries.sort(key=lambda archive: archive.folder != root.tree.parent)

@@ -5,7 +5,7 @@ cd /scratch
 rm -f root.img disk.img
 
 # Unlike mke2fs, genext2fs takes the files' owners from an archive.
-genext2fs --block-size 4096 --size-in-blocks 262144 --bytes-per-inode 16384 --allow-holes \
+LC_ALL=C.UTF-8 genext2fs --block-size 4096 --size-in-blocks 262144 --bytes-per-inode 16384 --allow-holes \
 	--tarball root.tar root.img
 tune2fs -O has_journal,extents,dir_index,filetype root.img
 # Status 1 says that it has brought the file system in line with those features.

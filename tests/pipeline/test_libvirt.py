@@ -2,12 +2,9 @@
 
 import csv
 import json
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 import pytest
 
@@ -33,44 +30,6 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.2)
-
-
-@pytest.fixture(scope="module")
-def daemon():
-    if not (program := shutil.which("libvirtd", path="/usr/sbin")):
-        pytest.skip("libvirtd is not installed; see tests/packages.txt")
-    # Not below pytest's folder: a socket's path must be short.
-    with (
-        tempfile.TemporaryDirectory(prefix="libvirt-") as home,
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        folders = ("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
-        # Started by root, it would be the system's daemon.
-        sandbox = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "65534"]
-        process = subprocess.Popen(
-            [
-                *sandbox,
-                "--gid",
-                "65534",
-                "--unshare-pid",
-                "--proc",
-                "/proc",
-                "--die-with-parent",
-                program,
-            ],
-            env={"PATH": "/usr/sbin:/usr/bin", **dict.fromkeys(folders, home)},
-        )
-        try:
-            socket = Path(home, "libvirt/libvirt-sock")
-            wait_until(lambda: socket.exists() or process.poll() is not None)
-            uri = f"qemu+unix:///session?socket={socket}"
-            patch.setenv("LIBVIRT_DEFAULT_URI", uri)
-            connection = libvirt.open(uri)
-            yield connection
-            connection.close()
-        finally:
-            process.kill()
-            process.wait()
 
 
 @pytest.fixture

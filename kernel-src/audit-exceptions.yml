@@ -2,6 +2,7 @@
 #
 #   instruction  the first words of the instruction, as the audit prints it
 #   symbols      each symbol, and how many such instructions it holds
+#   option       the Kconfig option that brings them into a kernel, unless all have them
 #
 # A test fails if the kernels hold fewer than are listed here.
 
@@ -54,6 +55,27 @@ exceptions:
     instruction: mov
     symbols: {restore_regs_and_return_to_kernel: 1, nmi_restore: 1}
     reason: Restores interrupted kernel code's %r10, from the shadow of its pt_regs.
+
+  - rule: branches
+    instruction: jmp *%rdi
+    symbols: {asm_acpi_mp_play_dead: 1}
+    option: CONFIG_ACPI_MADT_WAKEUP
+    reason: Hands a CPU that goes offline to the firmware, at a low address.
+  - rule: r10
+    instruction: mov %r11,%r10
+    symbols: {ftrace_regs_caller: 1}
+    option: CONFIG_PKK_FTRACE
+    reason: The tracer's own return address, once the traced function's is on the shadow.
+  - rule: calls
+    instruction: call ftrace_stub
+    symbols: {ftrace_regs_call: 1}
+    option: CONFIG_PKK_FTRACE
+    reason: The symbol only tells ftrace which call to patch. Nothing branches to it.
+  - rule: calls
+    instruction: mov
+    symbols: {ftrace_regs_call: 2}
+    option: CONFIG_PKK_FTRACE
+    reason: The reloads of those two return addresses, whose saves come before that symbol.
 
 # Functions that a module may call without reloading %r10. A module's own bytes cannot show that
 # they never return; a test shows it from the kernel's.

@@ -3,6 +3,7 @@
 #   config   fragments in config/, over tinyconfig; a later one overrides an earlier one
 #   append   boot parameters; variants that differ only here share one build
 #   boot     words that the kernel's "pkk:" line must hold
+#   traits   what else changes the outcome of a check
 #   patched  false for Linux as it comes
 
 # The 2021 paper. Its prototype did not scan user code, so these boot without the scan.
@@ -78,3 +79,24 @@ iskios:
   description: "Every protection: pkk+xom+ss-swo with the scan of user code"
   config: [base, pkk, smep, ss, swo]
   boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+
+# With a machine's devices and Linux's larger features, for the profile `compatibility`
+
+vanilla-full:
+  description: vanilla with devices, tracing, BPF, KASLR, KPTI, preemption and 32-bit programs
+  patched: false
+  config: [base, machine, features]
+  traits: [32-bit]
+
+iskios-full:
+  description: iskios with the features of vanilla-full
+  config: [base, machine, features, pkk, smep, ss, swo]
+  traits: [32-bit]
+  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+
+pkk+xom+ss-swo-inline-full:
+  description: pkk+xom+ss-swo-inline with the features of vanilla-full
+  config: [base, machine, features, pkk, smep, ss, swo, inline]
+  traits: [32-bit]
+  append: [pkk.xom=on, pkk.scan=off]
+  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=8000 scan=off

@@ -102,16 +102,20 @@ far-jump-to-32-bit:
   title: A program jumps to the 64-bit code segment, and then to the 32-bit one
   probe: other-modes far-jump
   expect:
+    32-bit: &in-32-bit-code
+      result: goes-through
+      output: \ASIGILL .* cs=0x33\nSIGILL .* cs=0x23$
     keys:
       result: refused
       by: a GDT without that segment
       output: \ASIGILL .* cs=0x33\nSIGSEGV trap=13 error=0x20 cs=0x33$
-    otherwise: {result: goes-through, output: \ASIGILL .* cs=0x33\nSIGILL .* cs=0x23$}
+    otherwise: *in-32-bit-code
 
 int-0x80:
   title: A program makes a 32-bit system call
   probe: other-modes int-0x80
   expect:
+    32-bit: {result: works, output: '\Asyscall: ok\nint 0x80 returned [1-9]\d*$'}
     otherwise:
       result: stopped
       by: an IDT without that gate

@@ -4,7 +4,8 @@
 #   probe    a shell command, beside the programs of programs/; equal ones run once
 #   machine  an entry of machines.yml; two-cpus unless given
 #   expect   outcomes by protection. The first protection that the variant declares as on in
-#            its boot line (kernel-src/variants.yml) picks one; the last must be "otherwise".
+#            its boot line, or trait that it has (kernel-src/variants.yml), picks one; the
+#            last must be "otherwise".
 #
 # An outcome is a name from outcomes.yml, or:
 #

@@ -15,6 +15,7 @@ class _Entry(Record):
     patched: bool = True
     append: tuple[str, ...] = ()
     boot: str = ""
+    traits: tuple[str, ...] = ()
 
 
 class _DerivedEntry(Record):
@@ -54,9 +55,10 @@ class Variant(_Entry):
 
     @property
     def declared(self) -> set[str]:
-        """The protections that are on."""
+        """What the checks' expectations go by."""
         words = self.boot.split()
-        return {w.removesuffix("=on") for w in words if w.endswith("=on")} | set(self.protections)
+        on = (word.removesuffix("=on") for word in words if word.endswith("=on"))
+        return {*on, *self.protections, *self.traits}
 
 
 def _boot_line(*lines: str) -> str:

@@ -10,6 +10,7 @@ from iskios import lab, variants
 from iskios.audit import audit_file, audit_kernel, elf, exceptions
 from iskios.audit.flow import Flow
 from iskios.audit.program import Program
+from iskios.kernel import config
 
 # One variant for each build.
 BUILDS = {v.config: v.name for v in variants.find_all(lab.variants_under_test()) if v.patched}
@@ -35,13 +36,15 @@ def test_vanilla_breaks_every_rule_of_a_protection():
 
 
 def test_no_exception_is_stale():
-    needed = Counter()
+    needed, options = Counter(), set()
     for name in NAMES:
+        options |= {o for o, v in config.read(lab.build_kernel(name).config).items() if v == "y"}
         needed |= Counter((f.rule, f.symbol, f.reason) for f in audited(name).files[0].excepted)
     listed = {
         (exception.rule, symbol, exception.reason): count
         for exception in exceptions.load().exceptions
         for symbol, count in exception.symbols.items()
+        if exception.option in (None, *options)
     }
     assert dict(needed) == listed
 

@@ -42,9 +42,9 @@ class Sequence(NamedTuple):
     is_wrpkru: bool
 
 
-def sequences(code, stop=None):
+def sequences(code, stop=None, bits=64):
     """Decodes from every offset before `stop`. Zeros complete what runs past the end."""
-    decoder = Decoder(64, code + _PADDING, DecoderOptions.NO_INVALID_CHECK)
+    decoder = Decoder(bits, code + _PADDING, DecoderOptions.NO_INVALID_CHECK)
     instruction, found = Instruction(), set()
     for offset in range(stop or len(code)):
         decoder.position = offset

@@ -15,9 +15,17 @@ class Disagreement(AssertionError):
 
 
 class Scanner:
-    def __init__(self, source, out_dir):
+    def __init__(self, source, out_dir, flags=()):
         command = build_root.ensure().command(
-            [build_root.COMPILER, *_FLAGS, "/host/fence.c", "/scanner.c", "-o", "/out/scanner.so"],
+            [
+                build_root.COMPILER,
+                *_FLAGS,
+                *flags,
+                "/host/fence.c",
+                "/scanner.c",
+                "-o",
+                "/out/scanner.so",
+            ],
             read={
                 "/host": Path(__file__).with_name("host"),
                 "/kernel": SOURCE.parent,

@@ -98,10 +98,10 @@ Transfer iskios::classify(const MachineInstr &MI) {
     return Transfer::IndirectJump;
   if (Opcode == X86.RET64)
     return Transfer::Return;
-  if (is_contained({X86.TAILJMPd64, X86.TAILJMPd64_CC}, Opcode))
-    return Transfer::None;
-  if (MI.isCall() || MI.isReturn() || MI.isIndirectBranch() ||
+  if (is_contained({X86.TAILJMPd64, X86.TAILJMPd64_CC}, Opcode) ||
       Opcode == TargetOpcode::FENTRY_CALL)
+    return Transfer::None;
+  if (MI.isCall() || MI.isReturn() || MI.isIndirectBranch())
     refuse(MF, "cannot protect " +
                    MF.getSubtarget().getInstrInfo()->getName(Opcode));
   return Transfer::None;

@@ -21,6 +21,7 @@ struct ShadowLayout {
   unsigned Key;
 };
 
+llvm::Pass *createTraceEntryPass();
 llvm::Pass *createReserveReturnRegisterPass();
 llvm::Pass *createShadowStackPass(ShadowLayout Layout, bool SkipUnchanged);
 llvm::Pass *createReserveCheckRegistersPass();

@@ -51,6 +51,7 @@ static void addPasses(TargetMachine &TM, PassManagerBase &,
     reportFatalUsageError("iskios: only x86-64 code can be instrumented");
 
   // Nothing moves or merges instructions after LiveDebugValues.
+  Config->insertPass(&LiveDebugValuesID, createTraceEntryPass());
   if (ShadowStack) {
     Config->insertPass(&TwoAddressInstructionPassID,
                        createReserveReturnRegisterPass());

@@ -15,6 +15,7 @@ class Excuse(Record):
     instruction: str
     # How many such instructions each symbol may hold.
     symbols: dict[str, int]
+    option: str | None = None
     reason: str
 
 

@@ -7,7 +7,6 @@
 ; RUN: not %llc %shadow < %t/retpoline.ll 2>&1 | FileCheck %s --check-prefix=THUNK
 ; RUN: not %llc -iskios-smep < %t/retpoline.ll 2>&1 | FileCheck %s --check-prefix=THUNK
 ; RUN: not %llc -iskios-smep < %t/convention.ll 2>&1 | FileCheck %s --check-prefix=KEEPS
-; RUN: not %llc -iskios-smep < %t/fentry.ll 2>&1 | FileCheck %s --check-prefix=FENTRY
 ; RUN: not %llc -iskios-shadow-stack < %t/named.ll 2>&1 | FileCheck %s --check-prefix=LAYOUT
 ; RUN: not %llc -iskios-swo < %t/named.ll 2>&1 | FileCheck %s --check-prefix=SWO
 ; RUN: %llc %shadow < %t/named.ll | FileCheck %s --check-prefix=NAMED
@@ -17,7 +16,6 @@
 ; GOTO:   iskios: in f: a call inside asm goto
 ; THUNK:  iskios: in f: retpolines and return thunks
 ; KEEPS:  iskios: in f: its calling convention preserves %r10
-; FENTRY: iskios: in f: cannot protect FENTRY_CALL
 ; LAYOUT: -iskios-shadow-offset must not be zero
 ; SWO:    -iskios-swo needs -iskios-shadow-stack
 ; NAMED:  popq %rsp
@@ -60,7 +58,3 @@ define preserve_mostcc void @f() {
   ret void
 }
 
-;--- fentry.ll
-define void @f() "fentry-call"="true" {
-  ret void
-}

@@ -8,6 +8,14 @@
 #include <linux/pkk_seal.h>
 #include <asm/tlbflush.h>
 
+/* For a field that lies among execute-only code. */
+#ifdef CONFIG_PKK_XOM
+#include <asm/pkk.h>
+#define pkk_read_in_code(field)	(*(const typeof(field) *)pkk_peek_code(&(field)))
+#else
+#define pkk_read_in_code(field)	(field)
+#endif
+
 #ifdef CONFIG_PKK
 
 void pkk_check_trap(struct pt_regs *regs);

@@ -71,12 +71,16 @@
 	addq	$8, %rsp
 .endm
 
-/* Needs the kernel's GSBASE and the entry stack. */
+/*
+ * Needs the kernel's GSBASE and the entry stack. Also switches to the user's
+ * page tables, which lack the saved PKRU but take the kernel's keys to reach.
+ */
 .macro PKK_EXIT_TO_USER
 	PKK_PUSH_SCRATCH
 	movq	PER_CPU_VAR(pcpu_hot + X86_top_of_stack), %rax
 	movl	PKK_SHADOW_OFFSET(%rax), %eax
 	orl	$PKK_LOW_USER, %eax
+	SWITCH_TO_USER_CR3_NOSTACK scratch_reg=%rcx scratch_reg2=%rdx
 	xorl	%edx, %edx
 	PKK_WRPKRU PKK_LOW_USER
 	PKK_POP_SCRATCH
@@ -124,15 +128,21 @@
 	cmpl	%eax, %r12d
 	je	.Lpkk_restored_\@
 	movl	%r12d, %eax
-	PKK_RESTORE_IF PKK_LOW_KERNEL, .Lpkk_restored_\@
+	PKK_RESTORE_IF PKK_LOW_USER, .Lpkk_restored_\@
 #ifdef CONFIG_PKK_SHADOW_STACK
 	PKK_RESTORE_IF PKK_LOW_WRITE_SHADOW, .Lpkk_restored_\@
 #endif
 #ifdef CONFIG_PKK_XOM
 	PKK_RESTORE_IF PKK_LOW_READ_CODE, .Lpkk_restored_\@
 #endif
-	orl	$PKK_LOW_USER, %eax
-	PKK_WRPKRU PKK_LOW_USER, clear_ecx=0
+#ifdef CONFIG_PKK_SPARE_KEYS
+	.irp key, 3, 4, 5, 6, 7
+	PKK_RESTORE_IF PKK_LOW_WRITE_SPARE(\key), .Lpkk_restored_\@
+	.endr
+#endif
+	/* Also in place of a forbidden value, whose check needs a stack to fail on. */
+	movw	$PKK_LOW_KERNEL, %ax
+	PKK_WRPKRU PKK_LOW_KERNEL, clear_ecx=0
 .Lpkk_restored_\@:
 	POP_REGS keep_return=1
 .endm
@@ -171,8 +181,6 @@
 .macro PKK_ENTER_FROM_SYSCALL
 .endm
 .macro PKK_ENTER_FROM_USER_NMI
-.endm
-.macro PKK_EXIT_TO_USER
 .endm
 .macro PKK_SAVE_INTERRUPTED
 .endm

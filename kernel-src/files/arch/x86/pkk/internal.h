@@ -11,6 +11,10 @@
 
 struct page;
 
+/* jit_templates.S */
+extern const u8 pkk_jit_before_call[], pkk_jit_after_call[], pkk_jit_return[];
+extern const u8 pkk_jit_check_rcx[], pkk_jit_check_rdx[];
+
 /*
  * Stores to what may be a shadow stack. No call may come between the two
  * WRPKRUs, because compiled code expects to find the shadow shut.

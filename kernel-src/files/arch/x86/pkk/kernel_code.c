@@ -8,6 +8,7 @@
 #include <linux/minmax.h>
 #include <linux/uaccess.h>
 #include <asm/sections.h>
+#include <asm/text-patching.h>
 
 #include "scan.h"
 
@@ -88,6 +89,24 @@ void pkk_scan_patch(void *addr, const u8 *bytes, size_t size, bool fill)
 
 	if (scan(patch.address, size, &patch))
 		panic("pkk: cannot take the code at %pS out of ring 3's reach", addr);
+}
+
+/* A kprobe would part a sequence from its guard, by moving the one or overwriting the other. */
+bool pkk_may_probe(void *addr, const u8 *insn, size_t size)
+{
+	static const u8 int3 = INT3_INSN_OPCODE;
+	struct patch patch = { (unsigned long)addr, &int3, 1 };
+	u8 copy[2 * PKK_REACH] = { };
+	bool allowed;
+
+	memcpy(copy, insn, size);
+	allowed = pkk_find_unguarded(copy, 0, size) == size;
+	read_code(copy, patch.address - PKK_REACH, sizeof(copy), &patch);
+	allowed &= pkk_find_unguarded(copy, 0, PKK_REACH) == PKK_REACH;
+	memzero_explicit(copy, sizeof(copy));
+	if (!allowed)
+		pr_warn("refused: a probe at %pS would undo the guard of a WRPKRU or XRSTOR\n", addr);
+	return allowed;
 }
 
 /* After relocation and the alternatives, while the code is still readable. */

@@ -157,21 +157,29 @@ void pkk_unseal(struct folio *folio)
 EXPORT_SYMBOL(pkk_unseal);
 
 /* Its pages belong to the kernel's image, and a debugger writes to a copy. */
-static int __init seal_vdso(void)
+static void __init seal_vdso(const struct vdso_image *image)
 {
 	unsigned long offset;
 
-	for (offset = 0; pkk_scanning() && offset < vdso_image_64.size; offset += PAGE_SIZE) {
-		struct folio *folio = virt_to_folio(vdso_image_64.data + offset);
+	for (offset = 0; pkk_scanning() && offset < image->size; offset += PAGE_SIZE) {
+		struct folio *folio = virt_to_folio(image->data + offset);
 
 		set_bit(PG_pkk_sealed, &folio->flags);
 		mark_if_clean(folio);
 	}
+}
+
+static int __init seal_vdsos(void)
+{
+	seal_vdso(&vdso_image_64);
+#ifdef CONFIG_IA32_EMULATION
+	seal_vdso(&vdso_image_32);
+#endif
 	return 0;
 }
 
-/* After its alternatives have been applied. */
-subsys_initcall_sync(seal_vdso);
+/* After their alternatives have been applied. */
+subsys_initcall_sync(seal_vdsos);
 
 static bool unseal_for_fault(struct vm_fault *vmf, struct folio *folio)
 {

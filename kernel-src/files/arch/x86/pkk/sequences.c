@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * WRPKRU is 0F 01 EF, and XRSTOR is 0F AE with a memory operand and 5 in its
- * reg field. Either counts at any offset. No prefix changes where it ends.
+ * reg field. Either counts at any offset. In 64-bit code, no prefix changes
+ * where it ends.
  */
 #include <linux/string.h>
 #include <linux/unaligned.h>
@@ -115,8 +116,37 @@ static void add_site(struct pkk_sites *sites, size_t after)
 	sites->count++;
 }
 
+#ifdef CONFIG_IA32_EMULATION
+/* Whether the instruction may have an address-size prefix, perhaps in the page before. */
+static bool may_have_short_address(const u8 *page, size_t modrm)
+{
+	static const u8 other_prefixes[] = {
+		0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x66, 0xf0, 0xf2, 0xf3
+	};
+	size_t start = modrm < 2 ? 0 : modrm - 2;
+
+	while (start && memchr(other_prefixes, page[start - 1], sizeof(other_prefixes)))
+		start--;
+	return !start || page[start - 1] == 0x67;
+}
+
+/* In 32-bit code that prefix selects the operands of the 8086. */
+static void add_short_xrstor(struct pkk_sites *sites, const u8 *page, size_t modrm)
+{
+	size_t displacement = page[modrm] >> 6;
+
+	if (!displacement && (page[modrm] & 7) == 6)
+		displacement = 2;
+	if (may_have_short_address(page, modrm))
+		add_site(sites, modrm + 1 + displacement);
+}
+#else
+static void add_short_xrstor(struct pkk_sites *sites, const u8 *page, size_t modrm) { }
+#endif
+
 static void add_xrstor(struct pkk_sites *sites, const u8 *page, size_t modrm)
 {
+	add_short_xrstor(sites, page, modrm);
 	if (modrm + 1 < PKK_PAGE_BYTES) {
 		add_site(sites, modrm + operand_size(page[modrm], page[modrm + 1]));
 	} else {

@@ -76,12 +76,13 @@ static int __init pkk_init(void)
 		panic("pkk: cannot put keys on the kernel's pages");
 	start_scan();
 
-	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s\n",
+	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s\n",
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
 		  str_on_off(pkk_code_key_bits()),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING,
-		  str_on_off(scan_wanted));
+		  str_on_off(scan_wanted),
+		  IS_ENABLED(CONFIG_PKK_SPARE_KEYS) ? " spare-keys=on" : "");
 	return 0;
 }
 

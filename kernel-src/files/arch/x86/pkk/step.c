@@ -34,7 +34,8 @@ void pkk_step(struct pt_regs *regs)
 void pkk_mend_stacked_flags(struct pt_regs *regs)
 {
 	unsigned long stepped_ip = current->thread.pkk.step_ip;
-	u16 __user *top = (u16 __user *)regs->sp;
+	bool is_64bit = user_64bit_mode(regs);
+	u16 __user *top = (u16 __user *)(is_64bit ? regs->sp : (u32)regs->sp);
 	u16 flags;
 	u8 opcode;
 
@@ -47,7 +48,7 @@ void pkk_mend_stacked_flags(struct pt_regs *regs)
 		opcode = 0;
 	if (opcode == OPCODE_PUSHF && !get_user(flags, top))
 		put_user(flags & ~X86_EFLAGS_TF, top);
-	if (opcode == OPCODE_POPF && !get_user(flags, top - sizeof(long) / sizeof(*top)))
+	if (opcode == OPCODE_POPF && !get_user(flags, top - (is_64bit ? 8 : 4) / sizeof(*top)))
 		regs->flags |= flags & X86_EFLAGS_TF;
 	pagefault_enable();
 }

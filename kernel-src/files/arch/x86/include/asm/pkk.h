@@ -24,6 +24,7 @@ bool pkk_is_stray_user_access(struct pt_regs *regs);
 
 int pkk_scan_new_code(unsigned long addr, int numpages);
 void pkk_scan_patch(void *addr, const u8 *bytes, size_t size, bool fill);
+bool pkk_may_probe(void *addr, const u8 *insn, size_t size);
 
 /* The first two also change the pages' alias in the direct map. */
 int set_memory_pkey(unsigned long addr, int numpages, int key);
@@ -41,6 +42,7 @@ static inline bool pkk_handle_fetch(struct pt_regs *regs, unsigned long address)
 static inline bool pkk_is_stray_user_access(struct pt_regs *regs) { return false; }
 static inline int pkk_scan_new_code(unsigned long addr, int numpages) { return 0; }
 static inline void pkk_scan_patch(void *addr, const u8 *bytes, size_t size, bool fill) { }
+static inline bool pkk_may_probe(void *addr, const u8 *insn, size_t size) { return true; }
 
 #endif /* CONFIG_PKK */
 

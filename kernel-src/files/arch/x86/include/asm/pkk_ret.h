@@ -10,6 +10,11 @@
 #include <asm/pkk_ret.S>
 #else /* __ASSEMBLY__ */
 
+/* For the module loader, which refuses what has this section. */
+#if defined(MODULE) && !defined(PKK_PLUGIN_LOADED)
+asm(".pushsection .pkk_unconverted, \"\"; .byte 0; .popsection");
+#endif
+
 #undef ASM_RET
 #ifdef CONFIG_PKK_SHADOW_STACK
 #define ASM_RET	"leaq 8(%rsp), %rsp; jmp *%r10\n\t"

@@ -6,6 +6,7 @@
 #define PKK_KEY_DATA		0
 #define PKK_KEY_CODE		1
 #define PKK_KEY_SHADOW		2
+#define PKK_KEY_FIRST_SPARE	3
 #define PKK_KEY_USER		8
 
 /* The halves of PKRU. A set bit takes a right away. */
@@ -14,13 +15,21 @@
 
 /*
  * Every value that the low half of PKRU can have. In the kernel, data is open,
- * the shadow stack is read-only and the other keys are shut. Makefile.plugin
- * repeats PKK_LOW_KERNEL for the compiler.
+ * code is shut and the shadow stack is read-only. The spare keys are read-only
+ * where they are offered, and else shut. Makefile.plugin repeats PKK_LOW_KERNEL
+ * for the compiler.
  */
 #define PKK_LOW_USER		0xffff
+#ifdef CONFIG_PKK_SPARE_KEYS
+#define PKK_LOW_KERNEL		0xaaac
+#define PKK_LOW_READ_CODE	0xaaa8
+#define PKK_LOW_WRITE_SHADOW	0xaa8c
+#define PKK_LOW_WRITE_SPARE(key) (PKK_LOW_KERNEL ^ (2 << (2 * (key))))
+#else
 #define PKK_LOW_KERNEL		0xffec
 #define PKK_LOW_READ_CODE	0xffe8
 #define PKK_LOW_WRITE_SHADOW	0xffcc
+#endif
 
 /* Outside the user copy routines the kernel shuts all user keys: our SMAP. */
 #define PKK_PKRU_KERNEL		(PKK_USER_KEYS | PKK_LOW_KERNEL)

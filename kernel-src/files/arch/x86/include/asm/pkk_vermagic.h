@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a module's code has to agree on with the kernel's. */
+#ifndef _ASM_X86_PKK_VERMAGIC_H
+#define _ASM_X86_PKK_VERMAGIC_H
+
+#include <linux/stringify.h>
+#include <asm/pkk_types.h>
+
+#ifdef CONFIG_PKK_SMEP
+#define PKK_VERMAGIC_SMEP	" smep"
+#else
+#define PKK_VERMAGIC_SMEP	""
+#endif
+
+#define PKK_VERMAGIC	"pkk=" __stringify(PKK_LOW_KERNEL) PKK_VERMAGIC_SMEP	\
+			" shadow=" __stringify(PKK_SHADOW_OFFSET) " "
+
+#endif /* _ASM_X86_PKK_VERMAGIC_H */

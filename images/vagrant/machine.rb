@@ -73,6 +73,8 @@ module Iskios
       require "vagrant-libvirt/driver"
       VagrantPlugins::ProviderLibvirt::Driver.prepend(Loopback)
       libvirt.uri = ENV.fetch("LIBVIRT_DEFAULT_URI", Process.uid.zero? ? "qemu:///system" : "qemu:///session")
+      # Or a session would ask the system's daemon for bridges that it does not use.
+      libvirt.system_uri = libvirt.uri
       libvirt.default_prefix = "iskios-"
       libvirt.cpus = 2
       libvirt.memory = 2048
@@ -92,7 +94,6 @@ module Iskios
 
     def describe_access(config, facts)
       config.vm.box = facts["box_name"]
-      config.vm.box_url = [facts["box"]]
       config.ssh.port = facts["port"]
       config.ssh.private_key_path = [File.join(@folder, "key")]
     end
@@ -104,8 +105,10 @@ module Iskios
       libvirt.cpu_mode = kvm ? "host-passthrough" : "maximum"
       libvirt.kernel = File.join(@folder, "bzImage").encode(xml: :text)
       libvirt.cmd_line = facts["command_line"].encode(xml: :text)
-      network = "user,model=virtio-net-pci,hostfwd=tcp:127.0.0.1:#{facts['port']}-:22"
-      libvirt.qemu_args = ["-nic", network].map { |value| { value: value } }
+      network = "user,id=user,hostfwd=tcp:127.0.0.1:#{facts['port']}-:22"
+      # In a slot that libvirt does not use.
+      card = "virtio-net-pci,netdev=user,addr=0x10,romfile="
+      libvirt.qemu_args = ["-netdev", network, "-device", card].map { |value| { value: value } }
     end
 
     # Copies, so that pruning the cache takes nothing from a machine.
@@ -122,6 +125,14 @@ module Iskios
       File.write(@facts_file, JSON.pretty_generate(facts))
       describe_access(machine.config, facts)
       describe_boot(machine.provider_config, facts)
+      add_box(machine, facts) if machine.state.id == :not_created
+    end
+
+    # Vagrant would look for the box that the machine had before it was built.
+    def add_box(machine, facts)
+      boxes = machine.env.boxes
+      machine.box = boxes.find(facts["box_name"], :libvirt, "0") ||
+                    boxes.add(Pathname.new(facts["box"]), facts["box_name"], "0")
     end
   end
 end

@@ -32,11 +32,12 @@
       when: (machine_facts.kernel ~ '/modules') is directory
       register: machine_modules
 
-    - name: Index them  # noqa: no-handler (the play ends with this role)
+    # Not only after a change, which `copy` does not always report for a folder.
+    - name: Index them
       ansible.builtin.command:
         argv: [depmod]
-      when: machine_modules is changed
-      changed_when: true
+      when: machine_modules is not skipped
+      changed_when: false
 
 - name: Leave building and measuring to the host
   ansible.builtin.meta: end_host

@@ -2,6 +2,7 @@
 
 modprobe-path-stray-store:
   title: A stray store changes the path of modprobe
+  machine: modprobe
   probe: >-
     insmod stray_store.ko &&
     sh -c 'echo <symbol modprobe_path> >/sys/module/stray_store/parameters/address' &&
@@ -12,6 +13,7 @@ modprobe-path-stray-store:
 
 modprobe-path-sysctl:
   title: Root can still set the path of modprobe
+  machine: modprobe
   probe: echo /bin/true >/proc/sys/kernel/modprobe && cat /proc/sys/kernel/modprobe
   expect:
     otherwise: {result: works, output: ^/bin/true$}

@@ -41,10 +41,10 @@ public:
   }
 };
 
-RegisterTargetPassConfigCallback
-    Registration([](TargetMachine &, PassManagerBase &,
-                    TargetPassConfig *Config) {
-      Config->insertPass(&LiveDebugValuesID, new RefuseDirectStores());
-    });
+RegisterTargetPassConfigCallback Registration([](TargetMachine &,
+                                                 PassManagerBase &,
+                                                 TargetPassConfig *Config) {
+  Config->insertPass(&LiveDebugValuesID, new RefuseDirectStores());
+});
 
 } // namespace

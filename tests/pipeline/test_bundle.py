@@ -38,6 +38,7 @@ def offline(bundle, *arguments, unpack=None):
     return subprocess.run([*sandbox, "./iskios", *arguments], capture_output=True, text=True)
 
 
+@pytest.mark.long
 def test_it_reruns_the_experiments_and_builds_nothing(packed):
     done = offline(packed, *RERUN, "rerun")
     assert done.returncode == 0, done.stderr
@@ -51,6 +52,7 @@ def test_it_reruns_the_experiments_and_builds_nothing(packed):
     assert list(packed.glob("unpacked/cache/entries/root-*/tree/usr/src/linux-source-*.tar.xz"))
 
 
+@pytest.mark.long
 def test_a_damaged_archive_is_named_and_nothing_is_unpacked(packed):
     archive = packed / "archives/results/first run.tar.gz"
     whole = archive.read_bytes()

@@ -33,7 +33,9 @@ def git_url(_):
     return f"git+{paths.data_root().as_uri()}"
 
 
-@pytest.mark.parametrize(("package", "locale"), [(wheel, LOCALE), (git_url, "POSIX")])
+@pytest.mark.parametrize(
+    ("package", "locale"), [(wheel, LOCALE), pytest.param(git_url, "POSIX", marks=pytest.mark.long)]
+)
 def test_an_installed_copy_reproduces(package, locale, locale_folder, tmp_path):
     home = tmp_path / "çalışma alanı, 100%"  # noqa: RUF001
     python = home / "my venv/bin/python"

@@ -18,6 +18,12 @@ from iskios.measure.plan import make_plan
 from iskios.report.results import load_comparisons
 from iskios.report.scan import scan_costs
 
+# Execute-only code changes no instruction that LMBench runs, so `make test` measures it once.
+MEASURED = [
+    name
+    for name in lab.variants_under_test()
+    if os.environ.get("ISKIOS_TEST_PROFILE") or name not in ("pkk+xom", "pkk+ss-swo-inline")
+]
 VANILLA_SIZE = ["reproduce", "--variants", "vanilla", "--suites", "size"]
 TINY_SUITE = """
 kind: lmbench
@@ -42,9 +48,9 @@ def rows_in(run_dir):
 
 @pytest.fixture(scope="module")
 def run(iskios, tmp_path_factory):
-    """An emulated run of every variant under test, in a folder with a hostile name."""
+    """An emulated run of each build under test, in a folder with a hostile name."""
     run_dir = tmp_path_factory.mktemp("run") / "a b,{{ c }} $HOME's"
-    names = ",".join(lab.variants_under_test())
+    names = ",".join(MEASURED)
     # tests/guest/ runs every check on these variants.
     selection = ["--variants", names, "--suites", "latency,bandwidth,size"]
     arguments = ["reproduce", *selection, "--accel", "tcg", "--out", run_dir]
@@ -58,7 +64,7 @@ def test_every_variant_fills_every_row(run):
     run_dir, _ = run
     rows = rows_in(run_dir)
     assert {row["status"] for row in rows} == {"ok"}
-    for variant in lab.variants_under_test():
+    for variant in MEASURED:
         clocks = [row["clock"] for row in rows if row["variant"] == variant]
         assert [clocks.count(c) for c in ("instructions", "model", "static")] == [28, 28, 2]
     assert (run_dir / "report/index.html").is_file()

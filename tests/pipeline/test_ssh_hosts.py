@@ -88,11 +88,14 @@ def lab_hosts():
         yield top
 
 
+@pytest.mark.long
 def test_hosts_swap_kernels_share_the_suites_and_outlive_one_that_is_down(
     iskios, lab_hosts, tmp_path
 ):
-    selection = ["--variants", "vanilla,pkk", "--suites", "bandwidth,size", "--accel", "tcg"]
-    inventory = ["--inventory", lab_hosts / "inventory"]
+    (mine := lab_hosts / "my overlay").mkdir()
+    (mine / "variants.yml").write_text("mine: {parent: pkk, description: d, append: [mine=1]}")
+    selection = ["--variants", "vanilla,mine", "--suites", "bandwidth,size", "--accel", "tcg"]
+    inventory = ["--inventory", lab_hosts / "inventory", "--overlay", mine]
     done = iskios("reproduce", *selection, *inventory, "--out", tmp_path)
     assert (done.returncode, "failed on down" in done.stderr) == (3, True), done.stderr
     assert done.stderr.count("error:") == 1, done.stderr
@@ -102,7 +105,7 @@ def test_hosts_swap_kernels_share_the_suites_and_outlive_one_that_is_down(
     assert rows == {
         (host, suite, variant, "ok")
         for host, suite in (("one", "bandwidth"), ("two", "size"))
-        for variant in ("vanilla", "pkk")
+        for variant in ("vanilla", "mine")
     }
     assert (tmp_path / "report/index.html").is_file()
     assert not list(tmp_path.glob(".kernels*"))

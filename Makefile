@@ -24,7 +24,7 @@ setup: .venv/installed ## Install the host's packages and .venv/bin/iskios
 setup-libvirt: setup ## Add libvirt's Python bindings, for --backend libvirt
 	$(BIN)/pip install --quiet --require-hashes -r requirements/libvirt.txt
 
-reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan or all
+reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, all or compatibility
 	$(BIN)/iskios reproduce --profile "$$PROFILE"
 
 nightly: setup ## Measure quick and one share of the rest, and compare with the baselines; SHARE=NAME

@@ -35,7 +35,7 @@ scan:
   repetitions: 10
 
 all:
-  description: Every variant, from six builds
+  description: Every measured variant, from six builds
   variants:
     - vanilla
     - pkk
@@ -55,3 +55,9 @@ all:
     phoronix: *table-1
     syscalls: [pkk]
   repetitions: 10
+
+compatibility:
+  description: Linux's features, its selftests and stress-ng, on three builds of their own
+  variants: [vanilla-full, iskios-full, pkk+xom+ss-swo-inline-full]
+  suites: [size, features, selftests, stress]
+  repetitions: 1

@@ -13,6 +13,7 @@ _KERNEL_CODE = (
     "experiments/checks/module/",
     "examples/*/files/",
     "tests/pipeline/key-user/",
+    "experiments/compatibility/modules/",
     "examples/*/module/",
 )
 _CHECKPATCH = (

@@ -12,6 +12,7 @@ from iskios import forecast, host_setup, playbook, progress
 from iskios import overlay as user_overlay
 from iskios.checks import matrix, results
 from iskios.cli.options import Accel, Backend, NoAudit, Overlay, Profile, Suites, Tarball, Variants
+from iskios.compatibility import results as compatibility
 from iskios.errors import HostError, IskiosError, UsageError
 from iskios.guest import buildroot, libvirt_backend, qemu
 from iskios.kernel import source, verdict
@@ -106,6 +107,7 @@ def _raise_for_failures(run_dir: Path) -> None:
     """A failed check decides the exit status, but hides no failed benchmark."""
     try:
         collect.raise_for_failed_checks(run_dir)
+        compatibility.raise_for_differences(run_dir)
     except IskiosError:
         try:
             collect.raise_for_failed_rows(run_dir)
@@ -143,5 +145,7 @@ def _print_headline(run_dir: Path, baseline: str, page: Path) -> None:
 
     checks = results.of_run(run_dir)
     print(matrix.render(checks) if checks else "Protection checks: not run.", end="\n\n")
+    for summary in compatibility.of_run(run_dir):
+        print(compatibility.describe(summary))
     Console().print(headline(run_dir, baseline))
     print(f"Report: {page}")

@@ -56,6 +56,10 @@ class Machine:
     """Besides the marks: each reading of the time, or the two ends of the kernel's boot."""
     pins: tuple[int, ...] = ()
     """The host's CPU for each of the guest's."""
+    as_in_paper: bool = True
+    """Without it, the kernel keeps KASLR, 5-level paging and its mitigations."""
+    virtual_time: bool = False
+    """As when counted, but on any number of CPUs and without the plugin."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.cpus <= MAX_CPUS:
@@ -64,8 +68,9 @@ class Machine:
             raise UsageError("instructions can be counted only on one emulated CPU")
 
     def kernel_command_line(self, variant: Variant) -> str:
-        counted = _COUNTED if self.counted else ()
-        words = [*_CONSOLE, *_TIMER, *_MITIGATIONS, *counted, *variant.append, self.append]
+        counted = _COUNTED if self.counted or self.virtual_time else ()
+        mitigations = _MITIGATIONS if self.as_in_paper else ()
+        words = [*_CONSOLE, *_TIMER, *mitigations, *counted, *variant.append, self.append]
         line = " ".join(words).strip()
         if len(os.fsencode(line)) > _COMMAND_LINE_LIMIT:
             raise UsageError(
@@ -110,13 +115,14 @@ class Machine:
         return arguments
 
     def counting_arguments(self, paths: Paths) -> list[str]:
+        clock = ["-icount", f"shift={ICOUNT_SHIFT},sleep=off"]
         if not self.counted:
-            return []
+            return clock if self.virtual_time else []
         plugin = [paths.counter, f"out={paths.output}/{COUNTS}"]
         if self.counter_logs == "boot":
             plugin.append("log=boot")
         return [
-            *("-icount", f"shift={ICOUNT_SHIFT},sleep=off", "-seed", str(SEED)),
+            *(*clock, "-seed", str(SEED)),
             *("-rtc", "base=2021-01-01T00:00:00,clock=vm"),
             *("-plugin", ",".join(part.replace(",", ",,") for part in plugin)),
         ]

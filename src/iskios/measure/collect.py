@@ -8,6 +8,8 @@ from pathlib import Path
 from iskios import importing, variants
 from iskios.applications.suite import DISPLACED, PHORONIX, TABLE_1
 from iskios.checks import results
+from iskios.compatibility import results as compatibility
+from iskios.compatibility.suite import CompatibilitySuite
 from iskios.errors import HostError, IskiosError, UsageError
 from iskios.measure import conditions, protection, raw, rows, syscall_table
 from iskios.measure.raw import HostRecord, TaskRecord
@@ -37,6 +39,14 @@ def _tasks(run_dir: Path) -> list[_Task]:
 
 def _check_tasks(tasks: list[_Task]) -> list[tuple[str, Path, TaskRecord]]:
     return [task[:3] for task in tasks if isinstance(task[2].definition, ChecksSuite)]
+
+
+def _summaries(tasks: list[_Task]) -> list[compatibility.Summary]:
+    return compatibility.summarise(
+        compatibility.Transcript(host, r.suite, r.variant, r.build.boot, r.definition, folder)
+        for host, folder, r, _ in tasks
+        if isinstance(r.definition, CompatibilitySuite)
+    )
 
 
 def _suite_of(row: Row, record: TaskRecord, from_phoronix: set[str]) -> str | None:
@@ -76,6 +86,9 @@ def _files(run_dir: Path, tasks: list[_Task]) -> dict[str, str]:
     files["manifest.json"] = _manifest(run_dir, tasks)
     if checked := _check_tasks(tasks):
         files[results.FILE] = _checks_json(checked)
+    if summaries := _summaries(tasks):
+        text = compatibility.Summaries(summaries).model_dump_json(indent=2)
+        files[compatibility.FILE] = text + "\n"
     if calls := [row for t in tasks for row in rows.syscalls_of(t[1], t[2], host=t[0])]:
         files[syscall_table.FILE] = syscall_table.as_csv(calls)
     return files

@@ -13,6 +13,8 @@ from iskios.applications.suite import (
     SyscallsSuite,
     runnable_in,
 )
+from iskios.compatibility import job as compatibility
+from iskios.compatibility.suite import CompatibilitySuite
 from iskios.guest import buildroot, pinning
 from iskios.guest.job import Job
 from iskios.guest.machine import Machine
@@ -66,7 +68,7 @@ def _job_for(suite: Suite, machine: Machine, clock: Clock) -> Job | None:
         return lmbench.job_for(suite, counted=machine.counted, busybox=bool(buildroot.folder()))
     if isinstance(suite, PhoronixSuite):
         return phoronix.job_for(suite, counted=machine.counted)
-    if isinstance(suite, SizeSuite | ChecksSuite) or not runnable_in(suite):
+    if isinstance(suite, SizeSuite | ChecksSuite | CompatibilitySuite) or not runnable_in(suite):
         return None
     size: Size = "full" if clock == "wall" else "small"
     [application] = runnable_in(suite).values()
@@ -75,6 +77,10 @@ def _job_for(suite: Suite, machine: Machine, clock: Clock) -> Job | None:
 
 def guest_for(task: Task, kernel: Kernel, machine: Machine, clock: Clock) -> Guest | None:
     """None for a task that starts no guest of its own."""
+    if isinstance(task.suite, CompatibilitySuite):
+        [part] = task.suite.benchmarks.values()
+        own_machine = compatibility.machine_for(part, machine)
+        return Guest(task.variant, kernel, own_machine, compatibility.job_for(part, kernel))
     if not (job := _job_for(task.suite, machine, clock)):
         return None
     is_lmbench = isinstance(task.suite, LmbenchSuite)

@@ -3,15 +3,16 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from iskios import progress, tools
+from iskios.compatibility.suite import CompatibilitySuite
 from iskios.guest import accelerator
 from iskios.guest.job import SCRIPT
 from iskios.guest.machine import Machine
-from iskios.guest.outcome import GuestError
+from iskios.guest.outcome import GuestError, GuestPanic
 from iskios.guest.qemu import Guest, log_folder
 from iskios.kernel import build
 from iskios.kernel.build import Kernel
@@ -23,6 +24,8 @@ from iskios.measure.suites import ChecksSuite, SizeSuite
 
 # Times a suite's usual length. Each wrpkru flushes the emulator's TLB, and hosts get busy.
 _PATIENCE = 60
+# These are estimated for the slowest kernel, and a hang must not take the night.
+_PATIENCE_WITH_TESTS = 5
 _TIMED_CLOCKS = ("wall", "wall-emulated")
 _MAX_GUESTS = 4  # keeps a run within 4 GiB
 
@@ -112,6 +115,8 @@ def _prepare(task: Task, machine: Machine, clock: Clock, folder: Path) -> _Work:
     own_clock: Clock | None = "static" if isinstance(task.suite, SizeSuite) else clock
     if isinstance(task.suite, ChecksSuite):
         own_clock, job_sha256 = None, protection.inputs_digest(task.variant)
+    elif isinstance(task.suite, CompatibilitySuite):
+        own_clock = None
     record = TaskRecord(
         variant=task.variant.name,
         suite=task.suite_name,
@@ -136,9 +141,14 @@ def _carry_out(work: _Work) -> None:
         if pins := guest.machine.pins:
             raw.write(work.folder / conditions.FILE, conditions.observe(pins))
         seconds = guests.usual_seconds(suite)
+        is_test = isinstance(suite, CompatibilitySuite)
+        # A test's panic is its result, and stays as a failed check does.
         try:
-            with progress.step(f"Measuring {work.task}", seconds):
-                guest.run(work.folder, seconds * _PATIENCE)
+            with (
+                progress.step(f"Measuring {work.task}", seconds),
+                suppress(GuestPanic) if is_test else nullcontext(),
+            ):
+                guest.run(work.folder, seconds * (_PATIENCE_WITH_TESTS if is_test else _PATIENCE))
         except GuestError as error:
             progress.say(f"Measuring {work.task}: {error.message}")
             record = record.model_copy(update={"error": error.message})

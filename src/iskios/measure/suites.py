@@ -12,6 +12,7 @@ from iskios.applications.suite import (
     SyscallsSuite,
     runnable_in,
 )
+from iskios.compatibility.suite import CompatibilitySuite
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.paths import data_root
 from iskios.phoronix.suite import PhoronixSuite
@@ -47,10 +48,18 @@ class ChecksSuite(Record):
     kind: Literal["checks"]
 
 
-SplitSuite = ApplicationsSuite | SyscallsSuite | PhoronixSuite
+SplitSuite = ApplicationsSuite | SyscallsSuite | PhoronixSuite | CompatibilitySuite
 """Each benchmark of these has a guest, and a folder of raw output, to itself."""
 Suite = LmbenchSuite | SizeSuite | ChecksSuite | SplitSuite
-_Written = LmbenchSuite | SizeSuite | ChecksSuite | ApplicationsSuite | SyscallsFile | PhoronixSuite
+_Written = (
+    LmbenchSuite
+    | SizeSuite
+    | ChecksSuite
+    | ApplicationsSuite
+    | SyscallsFile
+    | PhoronixSuite
+    | CompatibilitySuite
+)
 
 
 class _SuiteFile(RootModel[_Written]):

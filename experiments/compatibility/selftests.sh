@@ -1,0 +1,15 @@
+#!/bin/bash
+# Runs one collection of Linux's selftests, or those of its tests that follow its name.
+# shellcheck source=/dev/null
+. ./harness.sh
+
+collection=$1
+shift
+cd "selftests/$collection" || exit
+[ $# -gt 0 ] || mapfile -t listed < <(sed -n "s/^$collection://p" ../kselftest-list.txt)
+[ "$collection" != mm ] || echo 160 >/proc/sys/vm/nr_hugepages
+
+for test in "$@" "${listed[@]}"; do
+	# shellcheck disable=SC2086 # a program and its arguments
+	run "$test" 900 ./$test
+done

@@ -1,0 +1,1 @@
+"""Shows that a protected kernel does what unpatched Linux does."""

@@ -1,7 +1,7 @@
 """Reads the project's data files, with errors that name the file and the field."""
 
-import codecs
 import difflib
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -25,9 +25,7 @@ class Record(BaseModel):
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as stream:
-            # Windows' tools save UTF-16 with a mark.
-            wide = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return path.read_text(encoding="utf-16" if wide else "utf-8-sig")
+            return path.read_text(encoding=json.detect_encoding(stream.read(4)))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:

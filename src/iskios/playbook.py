@@ -31,8 +31,18 @@ class _Literal(str):
     pass
 
 
+def _require_utf8(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        message = f"Ansible cannot pass on {os.fsencode(text)!r}, which is not UTF-8"
+        raise UsageError(message, remedy="use a folder with another name") from error
+    return text
+
+
 _LiteralDumper.add_representer(
-    _Literal, lambda dumper, text: dumper.represent_scalar("!unsafe", str(text), style='"')
+    _Literal,
+    lambda dumper, text: dumper.represent_scalar("!unsafe", _require_utf8(str(text)), style='"'),
 )
 
 

@@ -69,3 +69,8 @@ def test_an_installed_copy_reproduces(package, locale, locale_folder, tmp_path):
     assert (home / "ölçüm/report/index.html").is_file()
     assert '"commit": null' in (home / "ölçüm/raw/localhost/host.json").read_text()
     assert sorted(path.name for path in tmp_path.iterdir() if path.is_dir()) == [home.name]
+
+
+def test_a_path_that_is_not_utf8_is_named(iskios, tmp_path):
+    done = iskios("reproduce", "--suites", "size", "--out", tmp_path / os.fsdecode(b"m\xfcller"))
+    assert (done.returncode, r"m\xfcller', which is not UTF-8" in done.stderr) == (2, True)

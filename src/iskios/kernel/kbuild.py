@@ -16,7 +16,7 @@ ENVIRONMENT = {
 
 
 def plugin_arguments(
-    plugin: Path | None, *, always_loaded: bool
+    plugin: Path | None, *, always_loaded: bool = False
 ) -> tuple[list[str], dict[str, Path]]:
     """Make's arguments and the mounts for a plugin. Kbuild notices only a change of name."""
     if plugin is None:

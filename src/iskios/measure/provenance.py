@@ -2,8 +2,9 @@
 
 import re
 
-from iskios import build_root, checkout, overlay, version_lock
+from iskios import build_root, overlay, version_lock
 from iskios.applications import tree
+from iskios.checkout import commit as commit
 from iskios.digest import file_digest
 from iskios.guest import accelerator, image, libvirt_backend, machine, qemu
 from iskios.kernel import source, verdict
@@ -23,7 +24,7 @@ def of_host(
 ) -> HostRecord:
     root, own_image = build_root.ensure(), guests.lmbench_image()
     return HostRecord(
-        commit=checkout.commit(),
+        commit=commit(),
         overlay=overlay.digest(),
         cpu=cpu_name(),
         accelerator=accel,

@@ -16,11 +16,12 @@
     - role: share
       when: iskios_shared | bool
     - build_root
-    - plugin
+    - role: plugin
+      when: not iskios_running_kernel | bool
     - role: spread_builds
       when: iskios_shared | bool
     - role: kernels
-      when: iskios_measures | bool
+      when: iskios_measures | bool and not iskios_running_kernel | bool
     - role: image
       when: iskios_measures | bool
     - role: measure

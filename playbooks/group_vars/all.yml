@@ -8,6 +8,8 @@ iskios_accel: auto
 iskios_backend: ""
 iskios_every_host: false
 iskios_host_prepared: false
+# Each host then measures the kernel that it runs, and builds none.
+iskios_running_kernel: false
 # For a Vagrant machine: the file with what `iskios box` printed.
 iskios_machine: ""
 iskios_measure_options: []
@@ -27,7 +29,7 @@ iskios_home: "{{ ansible_facts['user_dir'] }}/.local/share/iskios"
 iskios_remote_command: [env, "PYTHONPATH={{ iskios_home }}/code", "{{ iskios_home }}/venv/bin/python", -m, iskios]
 
 # Several hosts share the work.
-iskios_shared: "{{ ansible_play_hosts_all | length > 1 }}"
+iskios_shared: "{{ ansible_play_hosts_all | length > 1 and not iskios_running_kernel | bool }}"
 iskios_shares: "{{ share_stage.stdout | from_json }}"
 iskios_share: "{{ iskios_shares.hosts[inventory_hostname] }}"
 iskios_host_suites: "{{ iskios_share.suites | join(',') if iskios_shared | bool else iskios_suites }}"

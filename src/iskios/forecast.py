@@ -1,22 +1,26 @@
 """What `reproduce` would do, with rough times and sizes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rich.table import Table
 
 from iskios import build_root, progress
 from iskios.applications import tree
+from iskios.bare_metal import identity
+from iskios.bare_metal import runner as bare_metal
 from iskios.checks.runner import ESTIMATED_SECONDS
+from iskios.compatibility.suite import CompatibilitySuite
 from iskios.guest import accelerator, buildroot, image
 from iskios.kernel import build, plugin, source
 from iskios.measure import guests, raw, runner
 from iskios.measure.plan import Plan
-from iskios.measure.suites import ChecksSuite
+from iskios.measure.suites import ChecksSuite, Suite
 
 # LMBench takes 11 samples on the wall clock, and some of its programs insist on long ones.
 _WALL_SLOWDOWN = 4
+_UNPACK = "Unpack Linux"
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ def _build_steps(plan: Plan, on_this_host: bool) -> list[Step]:
     root = build_root.ensure() if on_this_host and build_root.entry().path.is_dir() else None
     steps = [
         Step("Make the build root", build_root.SECONDS, 1500, bool(root)),
-        Step("Unpack Linux", source.SECONDS, 1700, bool(root and source.entry(root).path.is_dir())),
+        Step(_UNPACK, source.SECONDS, 1700, bool(root and source.entry(root).path.is_dir())),
     ]
     if any(map(plugin.is_needed, plan.variants)):
         done = bool(root and not any(plugin.is_missing(root, v) for v in plan.variants))
@@ -61,7 +65,9 @@ def _measuring_steps(plan: Plan, counted: bool, host_dir: Path) -> list[Step]:
         open_ = [t for t in tasks if not (raw.task_folder(host_dir, t) / raw.TASK_FILE).exists()]
         left = len(open_)
         title = f"Measure {name}"
-        seconds = sum(guests.usual_seconds(task.suite) for task in open_) * pace
+        seconds: float = sum(guests.usual_seconds(task.suite) for task in open_)
+        # Tests take their own time on any clock.
+        seconds *= min(pace, 1) if isinstance(suite, CompatibilitySuite) else pace
         if isinstance(suite, ChecksSuite):
             title = "Run the protection checks"
             seconds = math.ceil(left / runner.untimed_guests_at_once()) * ESTIMATED_SECONDS
@@ -74,11 +80,28 @@ def table(plan: Plan, accel: accelerator.Choice, run_dir: Path, *, on_this_host:
     steps = [
         *_build_steps(plan, on_this_host),
         *_measuring_steps(plan, counted, raw.host_folder(run_dir, "localhost")),
-        Step("Write the report", 30, 5, done=False),
     ]
+    clock = "under emulation" if counted else "under KVM, if the probe allows it"
+    return _lay_out(steps, clock, on_this_host)
+
+
+def of_running_kernel(plan: Plan, run_dir: Path, *, on_this_host: bool) -> Table:
+    without_kernels = _build_steps(replace(plan, variants=[]), on_this_host)
+    timed: dict[str, Suite] = {
+        n: s for n, s in plan.suites.items() if not isinstance(s, bare_metal.ONLY_IN_GUESTS)
+    }
+    alone = replace(bare_metal.plan_for(plan, identity.running()), suites=timed)
+    steps = [
+        *(step for step in without_kernels if step.title != _UNPACK),
+        *_measuring_steps(alone, False, raw.host_folder(run_dir, "localhost")),
+    ]
+    return _lay_out(steps, "for the running kernel", on_this_host)
+
+
+def _lay_out(steps: list[Step], clock: str, on_this_host: bool) -> Table:
+    steps = [*steps, Step("Write the report", 30, 5, done=False)]
     left = [step for step in steps if not step.done]
     total = Step("Total", sum(s.seconds for s in left), sum(s.megabytes for s in left), done=False)
-    clock = "under emulation" if counted else "under KVM, if the probe allows it"
     where = "" if on_this_host else ", for each host if it is like this one and has no cache"
     result = Table("step", "time", "disk", box=None, caption=f"Estimates {clock}{where}")
     for step in [*steps, total]:

@@ -47,6 +47,8 @@ class Variant(_Entry):
     own: Additions = Additions()
     protections: tuple[str, ...] = ()
     """An overlay's own, which the kernel's boot line does not show."""
+    local_version: str = ""
+    """Ends the release of a kernel that is to be installed beside others."""
 
     @property
     def recipe(self) -> object:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from iskios import build_root, cache
-from iskios.kernel import config, kbuild, series, source
+from iskios import build_root, cache, variants
+from iskios.errors import UsageError
+from iskios.kernel import config, configuring, kbuild, series, source, user_config
+from iskios.kernel.objects import ObjectTree
 
 # Without EXPERT, modify_ldt is on and rules out PKK.
 WANTED = ("EXPERT", "X86_SGX", "X86_X2APIC", "CRYPTO", "CRYPTO_SHA256")
@@ -42,3 +44,22 @@ def test_pkk_rules_out_sgx_whose_code_cannot_be_scanned(scratch):
 
     assert configured("base") == {"X86_SGX"}
     assert configured("base", "pkk") == {"PKK"}
+
+
+def test_linuxs_defconfig_takes_every_protection_and_no_fragment_costs_one(scratch, monkeypatch):
+    root, tree, work = build_root.ensure(), scratch / "linux", cache.Workspace(scratch)
+    series.make_patched_tree(root, source.ensure(root), tree, work.log)
+    work.out.mkdir()
+    objects = ObjectTree(root, variants.find("iskios"), tree, None, work)
+
+    monkeypatch.setenv(user_config.VARIABLE, "x86_64_defconfig")
+    configuring.configure(objects)
+    options = config.read(objects.dot_config)
+    for name in ("PKK_XOM", "PKK_SMEP", "PKK_SHADOW_STACK", "DRM_I915", "IA32_EMULATION"):
+        assert options[f"CONFIG_{name}"] == "y"
+    assert "CONFIG_HIBERNATION" in (work.out / "turned-off.txt").read_text().split()
+
+    (fragment := scratch / "retpolines").write_text("CONFIG_MITIGATION_RETPOLINE=y\n")
+    monkeypatch.setenv(user_config.VARIABLE, str(fragment))
+    with pytest.raises(UsageError, match="through its setting of MITIGATION_RETPOLINE"):
+        configuring.configure(objects)

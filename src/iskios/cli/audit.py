@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from iskios import variants
-from iskios.cli.options import Overlay, Tarball
+from iskios.cli.options import Config, Overlay, Tarball
 from iskios.errors import IskiosError
 from iskios.kernel import build
 
@@ -24,6 +24,7 @@ def audit(
     as_json: Annotated[bool, typer.Option("--json")] = False,
     overlay: Overlay = None,
     tarball: Tarball = None,
+    config: Config = None,
 ) -> None:
     """Verify a kernel's or a module's protections from its bytes."""
     # Imported here, so that other commands do not wait for NumPy.

@@ -6,7 +6,7 @@ import typer
 
 from iskios import variants
 from iskios.cli.kernels import VariantName
-from iskios.cli.options import Accel, NoAudit, Overlay, Tarball
+from iskios.cli.options import Accel, Config, NoAudit, Overlay, Tarball
 from iskios.guest import accelerator
 from iskios.guest import box as debian_box
 from iskios.guest.machine import Machine
@@ -21,6 +21,7 @@ def box(
     accel: Accel = "auto",
     overlay: Overlay = None,
     tarball: Tarball = None,
+    config: Config = None,
     no_audit: NoAudit = False,
 ) -> None:
     """Build the Vagrant box and a variant's kernel for it, and print how to boot them as JSON."""

@@ -11,7 +11,7 @@ from iskios import cache, progress, variants
 from iskios.checks import matrix, runner, table
 from iskios.checks.table import Check
 from iskios.checks.verdict import Verdict
-from iskios.cli.options import Accel, Backend, NoAudit, Overlay, Tarball
+from iskios.cli.options import Accel, Backend, Config, NoAudit, Overlay, Tarball
 from iskios.datafiles import look_up
 from iskios.errors import IskiosError, UsageError
 from iskios.measure.plan import make_plan
@@ -47,6 +47,7 @@ def check(
     backend: Backend = None,
     overlay: Overlay = None,
     tarball: Tarball = None,
+    config: Config = None,
     no_audit: NoAudit = False,
 ) -> None:
     """Run the protection checks in guests, and print a matrix of check by variant."""

@@ -13,7 +13,8 @@ from rich.console import Console
 from rich.table import Table
 
 from iskios import progress, variants
-from iskios.cli.options import Accel, Backend, NoAudit, Overlay, Tarball
+from iskios.bare_metal import packages
+from iskios.cli.options import Accel, Backend, Config, NoAudit, Overlay, Tarball
 from iskios.errors import UsageError
 from iskios.guest import accelerator
 from iskios.guest.job import Job, copies_of
@@ -23,6 +24,7 @@ from iskios.kernel import build as kernel_build
 
 app = typer.Typer()
 
+_RECOMMENDED = "iskios"
 VariantName = Annotated[str, typer.Argument(metavar="VARIANT")]
 Cpus = Annotated[int, typer.Option(min=1, max=MAX_CPUS)]
 Copies = Annotated[list[Path] | None, typer.Option(help="A file or folder to copy; repeatable.")]
@@ -47,14 +49,22 @@ def list_variants(
 
 @app.command()
 def build(
-    names: Annotated[list[str], typer.Argument(metavar="VARIANT...")],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="VARIANT...", help="With --config or --deb, iskios unless given."),
+    ] = None,
+    deb: Annotated[bool, typer.Option("--deb", help="Make Debian packages.")] = False,
     overlay: Overlay = None,
     tarball: Tarball = None,
+    config: Config = None,
     no_audit: NoAudit = False,
 ) -> None:
     """Build kernels, and print the folder of each."""
-    for variant in variants.find_all(names):
-        print(kernel_build.ensure(variant).folder, flush=True)
+    if not (names or deb or config):
+        raise UsageError("no VARIANT is named", remedy="`iskios variants` lists them")
+    for variant in variants.find_all(names or [_RECOMMENDED]):
+        folder = packages.ensure(variant) if deb else kernel_build.ensure(variant).folder
+        print(*sorted(folder.glob("*.deb")), folder, sep="\n", flush=True)
 
 
 @app.command()
@@ -69,6 +79,7 @@ def run(
     backend: Backend = None,
     overlay: Overlay = None,
     tarball: Tarball = None,
+    config: Config = None,
     no_audit: NoAudit = False,
 ) -> None:
     """Run a command as root in a fresh guest. Output and exit status are the command's."""
@@ -106,6 +117,7 @@ def shell(
     accel: Accel = "auto",
     overlay: Overlay = None,
     tarball: Tarball = None,
+    config: Config = None,
     no_audit: NoAudit = False,
 ) -> None:
     """Open a root shell in a fresh guest."""

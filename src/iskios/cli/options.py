@@ -9,7 +9,7 @@ import typer
 from iskios import overlay
 from iskios.guest import qemu
 from iskios.guest.accelerator import Choice
-from iskios.kernel import source, verdict
+from iskios.kernel import source, user_config, verdict
 
 
 def _use_tarball(path: Path | None) -> None:
@@ -32,6 +32,21 @@ def _use_overlay(path: Path | None) -> None:
         os.environ[overlay.VARIABLE] = str(path)
 
 
+def _use_config(name: str | None) -> str | None:
+    if name is not None:
+        os.environ[user_config.VARIABLE] = name
+        os.environ[user_config.VARIABLE] = user_config.setting()
+    return name
+
+
+Config = Annotated[
+    str | None,
+    typer.Option(
+        callback=_use_config,
+        metavar="FILE",
+        help="A kernel configuration, whole or a fragment, or x86_64_defconfig.",
+    ),
+]
 Overlay = Annotated[
     Path | None,
     typer.Option(callback=_use_overlay, help="A folder of more variants, suites and checks."),

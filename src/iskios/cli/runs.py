@@ -11,11 +11,21 @@ from rich.console import Console
 from iskios import forecast, host_setup, playbook, progress
 from iskios import overlay as user_overlay
 from iskios.checks import matrix, results
-from iskios.cli.options import Accel, Backend, NoAudit, Overlay, Profile, Suites, Tarball, Variants
+from iskios.cli.options import (
+    Accel,
+    Backend,
+    Config,
+    NoAudit,
+    Overlay,
+    Profile,
+    Suites,
+    Tarball,
+    Variants,
+)
 from iskios.compatibility import results as compatibility
 from iskios.errors import HostError, IskiosError, UsageError
 from iskios.guest import buildroot, libvirt_backend, qemu
-from iskios.kernel import source, verdict
+from iskios.kernel import source, user_config, verdict
 from iskios.measure import collect
 from iskios.measure.plan import make_plan
 from iskios.phoronix import locate
@@ -43,6 +53,7 @@ def reproduce(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the steps.")] = False,
     overlay: Overlay = None,
     tarball: Tarball = None,
+    config: Config = None,
     phoronix: Annotated[
         Path | None, typer.Option(help="A copy of the Phoronix Test Suite, for Table 1.")
     ] = None,
@@ -53,6 +64,10 @@ def reproduce(
         Path | None, typer.Option("--buildroot", help="Your Buildroot, for --image buildroot.")
     ] = None,
     no_audit: NoAudit = False,
+    running_kernel: Annotated[
+        bool,
+        typer.Option("--running-kernel", help="Measure the kernel that the host runs; no guests."),
+    ] = False,
     emulate_wall: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Build the kernels, run the benchmarks and the protection checks, and write the report."""
@@ -62,6 +77,15 @@ def reproduce(
     kernel_tarball = source.user_tarball()
     if (image == "buildroot") != (buildroot_tree is not None):
         raise UsageError("--image buildroot and --buildroot DIR go together")
+    if running_kernel and (variants or config or backend or buildroot_tree or accel != "auto"):
+        raise UsageError(
+            "--running-kernel builds and boots nothing",
+            remedy="leave out --variants, --config, --accel, --backend and --image",
+        )
+    if inventory and user_config.chosen():
+        raise UsageError(
+            "--config does not reach other hosts", remedy="put the fragment in an overlay's variant"
+        )
     os.environ[buildroot.VARIABLE] = str(buildroot_tree or "")
     if phoronix:
         os.environ[locate.VARIABLE] = str(phoronix)
@@ -71,7 +95,11 @@ def reproduce(
         if (copy := locate.find()) and copy.named:
             os.environ[locate.VARIABLE] = str(copy.folder)
     if dry_run:
-        Console().print(forecast.table(plan, accel, run_dir, on_this_host=inventory is None))
+        here = inventory is None
+        if running_kernel:
+            Console().print(forecast.of_running_kernel(plan, run_dir, on_this_host=here))
+        else:
+            Console().print(forecast.table(plan, accel, run_dir, on_this_host=here))
         return
 
     if inventory is None:
@@ -93,13 +121,15 @@ def reproduce(
             "iskios_phoronix": os.environ.get(locate.VARIABLE, ""),
             "iskios_buildroot": os.environ[buildroot.VARIABLE],
             "iskios_backend": os.environ.get(qemu.BACKEND_VARIABLE, ""),
+            "iskios_running_kernel": str(running_kernel),
             "iskios_every_host": str(every_host),
             "iskios_no_audit": os.environ.get(verdict.SKIP_VARIABLE, ""),
             "iskios_measure_options": ["--emulate-wall"] if emulate_wall else [],
         },
         inventory,
     )
-    _print_headline(run_dir, plan.baseline.name, run_dir / "report/index.html")
+    baseline = collect.baseline_of(run_dir, plan.baseline.name)
+    _print_headline(run_dir, baseline, run_dir / "report/index.html")
     _raise_for_failures(run_dir)
 
 

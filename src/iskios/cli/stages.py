@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from iskios import build_root, progress, version_lock
+from iskios.bare_metal import runner as bare_metal
 from iskios.cli import host_stages
 from iskios.cli.options import Accel
 from iskios.errors import UsageError
@@ -94,9 +95,13 @@ def measure(
     host: str = "localhost",
     accel: Accel = "auto",
     emulate_wall: bool = False,
+    running_kernel: bool = False,
 ) -> None:
     plan = _plan(profile, variants, suites, repetitions)
-    _say_changed(runner.measure(plan, run_dir, host, accel, emulate_wall=emulate_wall) > 0)
+    if running_kernel:
+        _say_changed(bare_metal.measure(plan, run_dir, host) > 0)
+    else:
+        _say_changed(runner.measure(plan, run_dir, host, accel, emulate_wall=emulate_wall) > 0)
 
 
 @app.command()
@@ -110,7 +115,8 @@ def report(run_dir: Path, profile: str = "quick", variants: str = "", suites: st
 
     try:
         with progress.step("Writing the report", 30):
-            generate(run_dir, _plan(profile, variants, suites).baseline.name)
+            planned = _plan(profile, variants, suites).baseline.name
+            generate(run_dir, collector.baseline_of(run_dir, planned))
     except UsageError:
         # If there is nothing to report, the failed benchmarks are the cause to name.
         collector.raise_for_failed_rows(run_dir)

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+_HEADER = 110
+_TRAILER = "TRAILER!!!"
+
 
 @dataclass(frozen=True)
 class Member:
@@ -38,8 +41,35 @@ def archive(members: Mapping[str, Member]) -> bytes:
     """A "newc" archive. The kernel makes no parent folders, so they are added."""
     parents = {str(parent): FOLDER for name in members for parent in PurePosixPath(name).parents}
     entries = sorted((parents | dict(members)).items())
-    entries.append(("TRAILER!!!", Member(0)))
+    entries.append((_TRAILER, Member(0)))
     return b"".join(_encode(inode, *entry) for inode, entry in enumerate(entries, start=1))
+
+
+def members_in(data: bytes) -> dict[str, Member]:
+    """The inverse of `archive`."""
+    members: dict[str, Member] = {}
+    at = 0
+    while True:
+        fields = [int(data[start : start + 8], 16) for start in range(at + 6, at + _HEADER, 8)]
+        mode, size, name_end = fields[1], fields[6], at + _HEADER + fields[11]
+        name, start = os.fsdecode(data[at + _HEADER : name_end - 1]), name_end + -name_end % 4
+        if name == _TRAILER:
+            return members
+        members[name] = Member(mode, data[start : start + size])
+        at = start + size + -size % 4
+
+
+def unpack(members: Mapping[str, Member], top: Path) -> None:
+    for name, member in sorted(members.items()):
+        path = top / name
+        if stat.S_ISLNK(member.mode):
+            path.symlink_to(os.fsdecode(member.data))
+            continue
+        if stat.S_ISDIR(member.mode):
+            path.mkdir(parents=True, exist_ok=True)
+        else:
+            path.write_bytes(member.data)
+        path.chmod(stat.S_IMODE(member.mode))
 
 
 def _encode(inode: int, name: str, member: Member) -> bytes:

@@ -21,7 +21,7 @@ KERNEL, INITRD, COUNTER, OUTPUT = "/bzImage", "/initrd", "/counter.so", "/guest"
 GDB_SOCKET = "/gdb/socket"
 
 # As in the paper, for every variant.
-_MITIGATIONS = ("mitigations=off", "nokaslr", "no5lvl", "clearcpuid=smep,smap")
+AS_IN_PAPER = ("mitigations=off", "nokaslr", "no5lvl", "clearcpuid=smep,smap")
 _CONSOLE = ("console=ttyS0", "earlyprintk=ttyS0", "panic=-1")
 # On a busy host, the boot's test of the timer can miss its ticks and panic.
 _TIMER = ("no_timer_check",)
@@ -69,7 +69,7 @@ class Machine:
 
     def kernel_command_line(self, variant: Variant) -> str:
         counted = _COUNTED if self.counted or self.virtual_time else ()
-        mitigations = _MITIGATIONS if self.as_in_paper else ()
+        mitigations = AS_IN_PAPER if self.as_in_paper else ()
         words = [*_CONSOLE, *_TIMER, *mitigations, *counted, *variant.append, self.append]
         line = " ".join(words).strip()
         if len(os.fsencode(line)) > _COMMAND_LINE_LIMIT:

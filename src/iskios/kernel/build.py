@@ -5,22 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from iskios import build_root, cache, progress, tools
-from iskios.build_root import COMPILER, BuildRoot
+from iskios.build_root import BuildRoot
 from iskios.digest import file_digest
-from iskios.kernel import config, kbuild, layout, plugin, series, source, verdict
+from iskios.kernel import config, configuring, kbuild, layout, plugin, series, source, verdict
+from iskios.kernel.objects import ObjectTree
 from iskios.variants import Variant
 
 _CORE_SECONDS = 1800
 _PRODUCTS = ("arch/x86/boot/bzImage", "vmlinux", ".config", "System.map")
 _MODULES = "modules"
-_CCACHE = {
-    "CCACHE_DIR": "/ccache",
-    "CCACHE_MAXSIZE": "2G",
-    # Kbuild's dependency files spare ccache a run of the preprocessor.
-    "CCACHE_DEPEND": "1",
-    # Making a hard link changes a file's ctime, and ccache distrusts fresh files.
-    "CCACHE_SLOPPINESS": "include_file_ctime",
-}
 
 
 @dataclass(frozen=True)
@@ -79,9 +72,11 @@ def entry(root: BuildRoot, variant: Variant, plugin_file: Path | None) -> cache.
         "source": source.entry(root).inputs,
         "toolchain": root.versions_of(*kbuild.TOOLCHAIN),
         "kbuild": [kbuild.FLAGS, kbuild.ENVIRONMENT],
-        "config": config.of(variant),
+        **configuring.inputs(variant),
         **series.digests_of(variant),
     }
+    if variant.local_version:
+        inputs["local_version"] = variant.local_version
     if plugin_file:
         inputs["plugin"] = file_digest(plugin_file)
     return cache.Entry("kernel", inputs)
@@ -114,55 +109,34 @@ def ensure_unaudited(variant: Variant) -> Kernel:
                 pristine, tree = tree, work.scratch / "linux"
                 if not tree.is_dir():
                     series.make_patched_tree(root, pristine, tree, work.log, variant)
-            _compile(root, variant, tree, plugin_file, work)
+            _compile(ObjectTree(root, variant, tree, plugin_file, work))
 
     return Kernel(entry(root, variant, plugin_file).ensure(build))
 
 
-def _compile(
-    root: BuildRoot, variant: Variant, tree: Path, plugin_file: Path | None, work: cache.Workspace
-) -> None:
-    objects = work.scratch / "objects"
-    objects.mkdir(exist_ok=True)
-    plugin_flags, plugin_mount = kbuild.plugin_arguments(
-        plugin_file, always_loaded=bool(variant.own.passes)
-    )
-
-    def make(what: str, *arguments: str) -> None:
-        flags = [f"-j{tools.cores()}", "O=/build", *kbuild.FLAGS, *plugin_flags]
-        command = root.command(
-            ["make", *flags, *arguments],
-            read={"/src": tree, **plugin_mount},
-            write={"/build": objects, "/out": work.out, "/ccache": cache.folder("ccache")},
-            env=kbuild.ENVIRONMENT | _CCACHE,
-            cwd="/src",
-        )
-        remedy = "mend the cause and run the same command; it goes on from where it stopped"
-        tools.run_logged(command, what=f"{what} {variant.name}", log=work.log, remedy=remedy)
-
-    compiler = f"CC=ccache {COMPILER}"
-    dot_config, wanted = objects / ".config", config.of(variant)
-    make("configuring", compiler, "tinyconfig")
-    # In a choice, the last option to be named wins.
-    inherited = {name: v for name, v in config.read(dot_config).items() if name not in wanted}
-    dot_config.write_text(config.render(inherited | wanted))
-    make("configuring", compiler, "olddefconfig")
-    config.assert_applied(wanted, dot_config)
-    make("building", compiler, "bzImage", "modules")
+def _compile(objects: ObjectTree) -> None:
+    out = objects.work.out
+    configuring.configure(objects)
+    has_modules = config.read(objects.dot_config).get("CONFIG_MODULES") == "y"
+    objects.make("building", "bzImage", *(["modules"] if has_modules else []))
 
     def relink(order: str) -> None:
-        make("relinking", compiler, f"PKK_LAYOUT={order}", "bzImage")
+        objects.make("relinking", f"PKK_LAYOUT={order}", "bzImage")
 
-    if variant.patched:
-        layout.remove_chance_encodings(variant, objects / "vmlinux", relink)
+    if objects.variant.patched:
+        layout.remove_chance_encodings(objects.variant, objects.folder / "vmlinux", relink)
     # Where CC differs from HOSTCC, the script would rebuild the host programs.
     install = "CC=same HOSTCC=same /src/scripts/package/install-extmod-build /out/headers"
-    make("packaging", compiler, "run-command", f"KBUILD_RUN_COMMAND={install}")
+    if not has_modules:
+        install = "install -D -t /out/headers/include/config include/config/kernel.release"
+    objects.make("packaging", "run-command", f"KBUILD_RUN_COMMAND={install}")
     for product in _PRODUCTS:
-        shutil.copy(objects / product, work.out)
-    for module in objects.rglob("*.ko"):
-        target = work.out / _MODULES / module.relative_to(objects)
+        shutil.copy(objects.folder / product, out)
+    for index in objects.folder.glob("modules.*"):
+        shutil.copy(index, out)
+    for module in objects.folder.rglob("*.ko"):
+        target = out / _MODULES / module.relative_to(objects.folder)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(module, target)
-    if plugin_file:
-        shutil.copy(plugin_file, work.out)
+    if objects.plugin:
+        shutil.copy(objects.plugin, out)

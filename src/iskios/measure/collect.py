@@ -141,6 +141,14 @@ def _manifest(run_dir: Path, tasks: list[_Task]) -> str:
     return json.dumps({"format": FORMAT, "hosts": hosts}, indent=2) + "\n"
 
 
+def baseline_of(run_dir: Path, planned: str) -> str:
+    """A machine that measures its running kernel may not have been booted into that one yet."""
+    builds = {record.variant: record.build for _, _, record, _ in _tasks(run_dir)}
+    if planned in builds or not any(build.command_line for build in builds.values()):
+        return planned
+    return min(builds, key=lambda name: builds[name].boot is not None)
+
+
 def raise_for_failed_rows(run_dir: Path) -> None:
     failures: dict[str, Path] = {}
     for _, folder, record, _ in _tasks(run_dir):

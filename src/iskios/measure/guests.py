@@ -63,7 +63,7 @@ def lmbench_image() -> Path | None:
     return buildroot.ensure(tree) if tree else None
 
 
-def _job_for(suite: Suite, machine: Machine, clock: Clock) -> Job | None:
+def job_for(suite: Suite, machine: Machine, clock: Clock) -> Job | None:
     if isinstance(suite, LmbenchSuite):
         return lmbench.job_for(suite, counted=machine.counted, busybox=bool(buildroot.folder()))
     if isinstance(suite, PhoronixSuite):
@@ -75,17 +75,21 @@ def _job_for(suite: Suite, machine: Machine, clock: Clock) -> Job | None:
     return applications.job_for(application, size, traced=isinstance(suite, SyscallsSuite))
 
 
+def pins_for(suite: Suite) -> tuple[int, ...]:
+    return pinning.choose(1 if isinstance(suite, LmbenchSuite) else _MAX_APPLICATION_CPUS)
+
+
 def guest_for(task: Task, kernel: Kernel, machine: Machine, clock: Clock) -> Guest | None:
     """None for a task that starts no guest of its own."""
     if isinstance(task.suite, CompatibilitySuite):
         [part] = task.suite.benchmarks.values()
         own_machine = compatibility.machine_for(part, machine)
         return Guest(task.variant, kernel, own_machine, compatibility.job_for(part, kernel))
-    if not (job := _job_for(task.suite, machine, clock)):
+    if not (job := job_for(task.suite, machine, clock)):
         return None
     is_lmbench = isinstance(task.suite, LmbenchSuite)
     if not machine.counted:
-        pins = pinning.choose(1 if is_lmbench else _MAX_APPLICATION_CPUS)
+        pins = pins_for(task.suite)
         machine = replace(machine, cpus=len(pins), pins=pins)
     elif not is_lmbench:
         machine = replace(machine, counter_logs="boot")

@@ -1,6 +1,7 @@
 """Facts about what a run was made from."""
 
 import re
+from typing import Literal
 
 from iskios import build_root, overlay, version_lock
 from iskios.applications import tree
@@ -20,7 +21,10 @@ def cpu_name() -> str:
 
 
 def of_host(
-    accel: machine.Accelerator, kvm_obstacle: str | None = None, *, with_applications: bool = False
+    accel: machine.Accelerator | Literal["none"],
+    kvm_obstacle: str | None = None,
+    *,
+    with_applications: bool = False,
 ) -> HostRecord:
     root, own_image = build_root.ensure(), guests.lmbench_image()
     return HostRecord(

@@ -10,7 +10,7 @@ from iskios import cache
 from iskios.digest import key_of
 from iskios.errors import UsageError
 from iskios.measure import raw, rows
-from iskios.measure.raw import HostRecord, TaskRecord
+from iskios.measure.raw import Build, HostRecord, TaskRecord
 
 _NEW_RUN = "choose a new --out, so that one run does not mix two set-ups"
 
@@ -59,10 +59,15 @@ def is_done(folder: Path, record: TaskRecord) -> bool:
     return True
 
 
+def _kernel_of(build: Build) -> object:
+    """A distribution's kernel has only its key."""
+    return build.bzimage_sha256 or build.key, build.command_line
+
+
 def refuse_other_kernels(pending: Mapping[Path, TaskRecord]) -> None:
     """A suite that is added to a run must be about the kernels of its other suites."""
     for folder, now in {task.parent: record.build for task, record in pending.items()}.items():
         for path in folder.glob(f"*/{raw.TASK_FILE}"):
             before = raw.read(path, TaskRecord).build
-            if path.parent not in pending and before.bzimage_sha256 != now.bzimage_sha256:
+            if path.parent not in pending and _kernel_of(before) != _kernel_of(now):
                 raise UsageError(f"{path.parent} was measured with another build", remedy=_NEW_RUN)

@@ -59,5 +59,5 @@ all:
 compatibility:
   description: Linux's features, its selftests and stress-ng, on three builds of their own
   variants: [vanilla-full, iskios-full, pkk+xom+ss-swo-inline-full]
-  suites: [size, features, selftests, stress]
+  suites: [size, checks, features, selftests, stress]
   repetitions: 1

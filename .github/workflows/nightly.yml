@@ -108,3 +108,30 @@ jobs:
         with:
           path: ~/.cache/iskios
           key: ${{ steps.builds.outputs.cache-primary-key }}
+
+  # Its builds and its hours of stress would not fit a night's share. It needs no stored baseline.
+  compatibility:
+    if: ${{ !inputs.accept && !inputs.share }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 360
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - name: Let bubblewrap and mmdebstrap make user namespaces
+        run: |
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          grep -q "^$USER:" /etc/subuid ||
+            sudo usermod --add-subuids 1000000-1065535 --add-subgids 1000000-1065535 "$USER"
+
+      - name: Compare features, selftests and stress with unpatched Linux
+        run: make reproduce PROFILE=compatibility
+
+      - name: Publish the run
+        if: always()
+        uses: actions/upload-artifact@v6
+        with:
+          name: compatibility-${{ github.run_attempt }}
+          path: results/compatibility-*
+          retention-days: 14

@@ -1,5 +1,5 @@
 #!/bin/bash
-# stress.sh classes SECONDS | stress.sh FUNCTION...
+# stress.sh classes SECONDS | stress.sh stressors SECONDS NAME... | stress.sh FUNCTION...
 # shellcheck source=/dev/null
 . ./harness.sh
 
@@ -28,16 +28,22 @@ stressor() {
 	return "$status"
 }
 
+# run_stressors FOLDER SECONDS NAME...
+run_stressors() {
+	local name
+	for name in "${@:3}"; do
+		run "$1/$name" $(($2 + 300)) bash -c "$(declare -f stressor); stressor $name $2"
+		rm -rf /tmp/tmp-stress-ng*
+	done
+}
+
 # A class's stressors share its time, one after another and on every CPU.
 classes() {
-	local class stressors name each
+	local class stressors each
 	for class in scheduler memory signal filesystem network; do
 		read -r -d '' -a stressors < <(stressors_of $class)
 		each=$((($1 / 5 + ${#stressors[@]} - 1) / ${#stressors[@]}))
-		for name in "${stressors[@]}"; do
-			run "$class/$name" $((each + 300)) bash -c "$(declare -f stressor); stressor $name $each"
-			rm -rf /tmp/tmp-stress-ng*
-		done
+		run_stressors $class $each "${stressors[@]}"
 	done
 }
 
@@ -86,11 +92,11 @@ overflow)
 esac
 
 before=$(memory_in_use)
-if [ "$1" = classes ]; then
-	classes "$2"
-else
-	run_functions 3600 "${@//-/_}"
-fi
+case $1 in
+classes) classes "$2" ;;
+stressors) run_stressors "$@" ;;
+*) run_functions 3600 "${@//-/_}" ;;
+esac
 after=$(memory_in_use)
 echo "The kernel held $before KiB before, and $after KiB after."
 # Caches of slabs and of stacks keep some; a leak of 100 bytes a thread would be more.

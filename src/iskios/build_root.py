@@ -69,7 +69,8 @@ def require_sandbox() -> None:
     tools.output_of(
         [tools.require("bwrap"), "--ro-bind", "/", "/", "--unshare-pid", "--unshare-net", "true"],
         what="making a sandbox",
-        remedy="run `iskios setup`, which offers to allow user namespaces; "
+        remedy="run `iskios setup`, which offers to allow user namespaces (Ubuntu denies them "
+        "through kernel.apparmor_restrict_unprivileged_userns); "
         "a container has to be started with them allowed",
     )
 

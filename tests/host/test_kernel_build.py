@@ -30,9 +30,9 @@ def test_a_variant_gets_files_patches_and_plugin_and_vanilla_gets_none(iskios):
     assert "bzImage" in (pkk / "build.log").read_text()
 
 
-def test_twelve_variants_take_six_builds(iskios):
+def test_fifteen_variants_take_nine_builds(iskios):
     done = iskios("build", *variants.load())
-    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (12, 6)
+    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (15, 9)
 
 
 @pytest.mark.parametrize(

@@ -17,11 +17,13 @@ SUMMARY_FILE = "summary.csv"
 CHECKS_STEM = "table-checks"
 CLAIMS_STEM = "table-claims"
 OVERVIEW_STEM = "table-overview"
+COMPATIBILITY_STEM = "table-compatibility"
 SCAN_COST_STEM = "table-scan-cost"
 
 _FIXED_FILES = (PAGE, MARKDOWN_PAGE, LATEX_WRAPPER, CLAIMS_FILE, SUMMARY_FILE)
 _GENERATED = re.compile(
-    rf"({CHECKS_STEM}|{CLAIMS_STEM}|{OVERVIEW_STEM}|{SCAN_COST_STEM})\.(md|csv|tex)"
+    rf"({CHECKS_STEM}|{CLAIMS_STEM}|{COMPATIBILITY_STEM}|{OVERVIEW_STEM}|{SCAN_COST_STEM})"
+    r"\.(md|csv|tex)"
     rf"|(table|figure)\w*-.+-({'|'.join(clocks.DESCRIPTIONS)})\.(md|csv|tex|pdf|png)"
 )
 _LONGEST_LIST = 32

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from iskios.checks.results import FILE as CHECKS_FILE
+from iskios.compatibility.results import FILE as COMPATIBILITY_FILE
 from iskios.errors import UsageError
 from iskios.report import clocks
 from iskios.report.comparison import Comparison
@@ -20,18 +21,18 @@ _last_loaded: dict[tuple[bytes, str], list[Comparison]] = {}
 def load_comparisons(run_dir: Path, baseline: str) -> list[Comparison]:
     """The paper's suites first, and within a suite its headline clock first.
 
-    A run that holds the protection checks alone has none.
+    A run that holds only protection checks or compatibility tests has none.
     """
     path = run_dir / "measurements.csv"
-    has_checks = (run_dir / CHECKS_FILE).exists()
-    if has_checks and not path.exists():
+    has_tests = any((run_dir / name).exists() for name in (CHECKS_FILE, COMPATIBILITY_FILE))
+    if has_tests and not path.exists():
         return []
     data = read_bytes(path)
     # The page, the headline and every notebook ask for the same run, which may be large.
     key = (hashlib.sha256(data).digest(), baseline)
     if key not in _last_loaded:
         _last_loaded.clear()
-        frame = parse_frame(data, str(path), may_be_empty=has_checks)
+        frame = parse_frame(data, str(path), may_be_empty=has_tests)
         del data
         if frame.empty:
             return []

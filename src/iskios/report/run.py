@@ -2,11 +2,12 @@
 
 import os
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from iskios.checks import results
 from iskios.claims import Verdict, judge
+from iskios.compatibility.results import Summary, of_run
 from iskios.errors import UsageError
 from iskios.importing.store import Source, sources
 from iskios.measure import syscall_table
@@ -25,6 +26,7 @@ class Run:
     syscalls: list[syscall_table.SyscallRow]
     verdicts: list[Verdict]
     sources: list[Source]
+    compatibility: list[Summary] = field(default_factory=list)
 
 
 def open_run(run_dir: Path, baseline: str) -> Run:
@@ -37,6 +39,7 @@ def open_run(run_dir: Path, baseline: str) -> Run:
         syscalls=syscall_table.of_run(run_dir),
         verdicts=judge(run_dir, baseline, comparisons),
         sources=sources(run_dir),
+        compatibility=of_run(run_dir),
     )
 
 

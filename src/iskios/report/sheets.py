@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 
 from iskios.report import (
+    compatibility,
     frames,
     markup,
     names,
@@ -76,6 +77,9 @@ def _closing(run: Run) -> Iterator[Sheet]:
     if costs := scan.scan_costs(run.comparisons):
         csv = partial(_whole, scan.cost_frame(costs))
         yield _sheet(names.SCAN_COST_STEM, scan.lay_out_costs(costs), csv)
+    if summaries := run.compatibility:
+        csv = partial(_whole, compatibility.frame(summaries))
+        yield _sheet(names.COMPATIBILITY_STEM, compatibility.lay_out(summaries), csv)
     if checks := run.checks:
         yield Sheet(
             names.CHECKS_STEM,

@@ -3,6 +3,10 @@
 # shellcheck source=/dev/null
 . ./harness.sh
 
+supervisor_pages() {
+	grep supervisor /proc/pkk/counters || true
+}
+
 kaslr() {
 	# Either address stays where it was linked once in some hundred boots.
 	! grep -q '^ffffffff81000000 T _text$' /proc/kallsyms ||
@@ -90,7 +94,7 @@ kprobes() {
 kprobes_on_every_instruction() {
 	cd /sys/kernel/tracing || exit
 	local before offset
-	before=$(grep supervisor /proc/pkk/counters || true)
+	before=$(supervisor_pages)
 	for offset in {0..200}; do
 		echo "p:at$offset __x64_sys_getppid+$offset" >>kprobe_events 2>/dev/null || true
 	done
@@ -100,7 +104,7 @@ kprobes_on_every_instruction() {
 	[ "$(awk '$2 > 0' kprobe_profile | wc -l)" -gt 3 ]
 	echo >kprobe_events
 	# No probe has cost a page its key.
-	[ "$(grep supervisor /proc/pkk/counters || true)" = "$before" ]
+	[ "$(supervisor_pages)" = "$before" ]
 }
 
 bpf_jit() {
@@ -112,15 +116,23 @@ bpf_jit() {
 	echo 0 >/proc/sys/net/core/bpf_jit_harden
 }
 
+bpf_large_programs() {
+	local before
+	before=$(supervisor_pages)
+	echo 1 >/proc/sys/net/core/bpf_jit_enable
+	bpf-programs large
+	[ "$(supervisor_pages)" = "$before" ]
+}
+
 # The control is in the test: without keys, the JIT takes it.
 bpf_constant_that_spells_wrpkru() {
 	local status=0 expected=0 before
 	if has_protection keys; then expected=3; fi
-	before=$(grep supervisor /proc/pkk/counters || true)
+	before=$(supervisor_pages)
 	echo 1 >/proc/sys/net/core/bpf_jit_enable
 	bpf-programs wrpkru-constant || status=$?
 	[ $status = $expected ]
-	[ "$(grep supervisor /proc/pkk/counters || true)" = "$before" ]
+	[ "$(supervisor_pages)" = "$before" ]
 }
 
 linux_test_of_the_bpf_jit() {

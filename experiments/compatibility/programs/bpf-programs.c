@@ -67,7 +67,29 @@ static int run_wrpkru_constant(void) {
   return EXPECT(0xef010f, constant) ? 0 : 3;
 }
 
+// The kernel copies such code in pieces. Each program puts other bytes at the
+// seams.
+static int run_large_programs(void) {
+  enum { CALLS = 400, SHIFTS = 64 };
+  static struct bpf_insn code[SHIFTS + CALLS + 2];
+
+  for (int shift = 0; shift < SHIFTS; shift++) {
+    int count = 0;
+    while (count < shift)
+      code[count++] = (struct bpf_insn)MOV(0, 1);
+    while (count < shift + CALLS)
+      code[count++] = (struct bpf_insn)CALL(0, BPF_FUNC_get_prandom_u32);
+    code[count++] = (struct bpf_insn)MOV(0, shift);
+    code[count++] = (struct bpf_insn)EXIT;
+    if (!expect("a large program", shift, code, count))
+      return 1;
+  }
+  return 0;
+}
+
 int main(int argc, char **argv) {
+  if (argc == 2 && !strcmp(argv[1], "large"))
+    return run_large_programs();
   if (argc == 2 && !strcmp(argv[1], "wrpkru-constant"))
     return run_wrpkru_constant();
 

@@ -78,11 +78,15 @@ SYM_INNER_LABEL(ftrace_regs_call, SYM_L_GLOBAL)
 	movq	R8(%rsp), %r8
 	movq	R9(%rsp), %r9
 	addq	$FRAME_SIZE, %rsp
+#ifdef CONFIG_PKK_PLUGIN
 	PKK_LOAD_RETURN
 	addq	$8, %rsp
 	UNWIND_HINT_FUNC
 	PKK_CHECK_TARGET r11
 	jmp	*%r11
+#else
+	RET
+#endif
 SYM_INNER_LABEL(ftrace_caller_end, SYM_L_GLOBAL)
 SYM_INNER_LABEL(ftrace_regs_caller_end, SYM_L_GLOBAL)
 	int3

@@ -5,7 +5,7 @@ benchmarks:
   mm-keys:
     script: selftests
     arguments: [mm, protection_keys_64, protection_keys_32, pkey_sighandler_tests_64,
-                pkey_sighandler_tests_32]
+                pkey_sighandler_tests_32, user_keys_64, user_keys_32]
     selftests: [mm]
     memory_mib: 1536
     seconds: 400
@@ -26,7 +26,7 @@ benchmarks:
     script: selftests
     arguments: [seccomp, seccomp_bpf]
     selftests: [seccomp]
-    files: [usr/lib/x86_64-linux-gnu/libcap.so.2]
+    files: [usr/lib/x86_64-linux-gnu/libcap.so.2, usr/lib/x86_64-linux-gnu/libgcc_s.so.1]
     seconds: 120
   futex: {script: selftests, arguments: [futex], selftests: [futex], virtual_time: true, seconds: 120}
   ptrace: {script: selftests, arguments: [ptrace], selftests: [ptrace], seconds: 120}
@@ -34,14 +34,22 @@ benchmarks:
     script: selftests
     arguments: [exec]
     selftests: [exec]
-    files: [usr/bin/python3, usr/bin/python3.11, usr/lib/python3.11/**/*.py]
+    files: [usr/bin/getconf, usr/bin/perl, usr/bin/python3, usr/bin/python3.11,
+            usr/lib/python3.11/**/*.py]
     seconds: 120
-  timers: {script: selftests, arguments: [timers], selftests: [timers], virtual_time: true, seconds: 600}
-  # With fewer threads and rounds than run_param_test.sh, which takes hours under emulation.
+  timers:
+    script: selftests
+    arguments: [timers]
+    selftests: [timers]
+    files: [usr/lib/x86_64-linux-gnu/libgcc_s.so.1]
+    virtual_time: true
+    seconds: 600
+  # With fewer threads and rounds than run_param_test.sh and basic_percpu_ops_test, which take
+  # hours under emulation.
   rseq:
     script: selftests
-    arguments: [rseq, basic_test, basic_percpu_ops_test, basic_percpu_ops_mm_cid_test,
-                param_test -T s -t 8 -r 1000 -1 -1 -k -m 7, param_test -T l -t 8 -r 1000 -2 -1 -y -m 7,
+    arguments: [rseq, basic_test, param_test_mm_cid -T l -t 8 -r 1000,
+                param_test -T s -t 8 -r 1000 -8 -1 -k -m 2, param_test -T l -t 8 -r 1000 -7 -1 -y -m 2,
                 param_test -T b -t 8 -r 1000, param_test -T m -t 8 -r 1000,
                 param_test -T i -t 8 -r 1000, param_test -T r -t 8 -r 1000,
                 param_test_mm_cid -T s -t 8 -r 1000, param_test_compare_twice -T l -t 8 -r 1000]

@@ -27,7 +27,7 @@ def _inputs(script: Path) -> dict[str, object]:
 
 def selftests(collection: str) -> Path:
     """From the source that the kernels have, without our changes."""
-    script = _recipe() / "build-selftests.sh"
+    script, user_keys = _recipe() / "build-selftests.sh", _recipe() / "user-keys.c"
 
     def build(work: cache.Workspace) -> None:
         linux, what = work.scratch / "linux", f"building the selftests of {collection}"
@@ -37,13 +37,15 @@ def selftests(collection: str) -> Path:
             tools.run_logged(["cp", "-alTf", pristine, linux], what=what, log=work.log)
             command = tree().command(
                 ["sh", "/build.sh", collection],
-                read={"/build.sh": script},
+                read={"/build.sh": script, "/user-keys.c": user_keys},
                 write={"/src": linux, "/out": work.out},
             )
             tools.run_logged(command, what=what, log=work.log)
 
-    entry = cache.Entry("selftests", {"collection": collection, **_inputs(script)})
-    return entry.ensure(build) / "selftests"
+    inputs = {"collection": collection, **_inputs(script)}
+    if collection == "mm":
+        inputs["user_keys"] = file_digest(user_keys)
+    return cache.Entry("selftests", inputs).ensure(build) / "selftests"
 
 
 def own(sources: Path) -> Path:

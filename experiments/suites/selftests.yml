@@ -1,7 +1,13 @@
 # Linux's own selftests. docs/compatibility.md explains the fields.
 kind: compatibility
 benchmarks:
-  x86: {script: selftests, arguments: [x86], selftests: [x86], seconds: 300}
+  x86:
+    script: selftests
+    arguments: [x86]
+    selftests: [x86]
+    # QEMU 7.2 pops a program's far return as the supervisor, and unpatched Linux then oopses.
+    append: clearcpuid=smap
+    seconds: 300
   mm-keys:
     script: selftests
     arguments: [mm, protection_keys_64, protection_keys_32, pkey_sighandler_tests_64,

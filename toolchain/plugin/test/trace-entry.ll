@@ -4,7 +4,6 @@
 
 ; CHECK-LABEL: traced:
 ; PASSED:      leaq 5(%rip), %r11
-; PASSED-NEXT: # FEntry call
 ; PASSED-NEXT: callq __fentry__
 ; PASSED-NOT:  20480(%rsp)
 ; PASSED:      jmpq *%r10

@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 import yaml
 
+from iskios import checkout
 from iskios.errors import HostError, UsageError
 from iskios.kernel import build
-from iskios.measure import guests, provenance
+from iskios.measure import guests
 from iskios.nightly import measuring, night, schedule, store, trend, trend_plot
 
 SUITES = {"description": "", "suites": ["latency"], "repetitions": 1}
@@ -62,7 +63,7 @@ def bench(project, tmp_path, monkeypatch):
 
     monkeypatch.setattr(measuring, "measure", measure)
     monkeypatch.setattr(build, "is_cached", lambda _: bench.built)
-    monkeypatch.setattr(provenance, "commit", lambda: bench.commit)
+    monkeypatch.setattr(checkout, "commit", lambda: bench.commit)
     monkeypatch.setattr(trend_plot, "draw", lambda *_: None)
     bench.run, bench.accept = run, accept
     return bench

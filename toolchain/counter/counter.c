@@ -11,12 +11,16 @@
 //
 //   kernel  the first instruction in the kernel's half of the address space
 //   init    the first system call
+//
+// With stacks=FILE, each event also writes where the counts before it arose.
+#include <errno.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "qemu-plugin-api.h"
+#include "stacks.h"
 
 int qemu_plugin_version = PLUGIN_API_VERSION;
 
@@ -27,7 +31,8 @@ static const char RDTSCP[] = "\x0f\x01\xf9";
 // nopl 0x494b5349(%rax)
 static const char MARK[] = "\x0f\x1f\x80ISKI";
 
-static uint64_t instructions, wrpkrus, syscalls;
+static struct counts totals;
+static uint64_t syscalls;
 static FILE *out;
 static bool log_boot;
 
@@ -40,7 +45,8 @@ static bool is(const struct instruction *insn, const char *bytes) {
 static void write_totals(unsigned cpu, void *event) {
   (void)cpu;
   fprintf(out, "%s %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", (char *)event,
-          instructions, wrpkrus, syscalls);
+          totals.instructions, totals.wrpkrus, syscalls);
+  stacks_write();
 }
 
 static void count(struct instruction *insn, uint64_t *counter) {
@@ -62,6 +68,7 @@ static void report_once(bool *reported, char *event) {
 static void instrument(plugin_id id, struct block *block) {
   static bool in_kernel, in_init;
   (void)id;
+  stacks_instrument(block);
   for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
     struct instruction *insn = qemu_plugin_tb_get_insn(block, i);
     bool in_user_half = (int64_t)qemu_plugin_insn_vaddr(insn) >= 0;
@@ -72,9 +79,9 @@ static void instrument(plugin_id id, struct block *block) {
       report_once(&in_init, "init");
 
     // One by one, because a fault leaves a block before its end.
-    count(insn, &instructions);
+    count(insn, &totals.instructions);
     if (is(insn, WRPKRU))
-      count(insn, &wrpkrus);
+      count(insn, &totals.wrpkrus);
     else if (is(insn, SYSCALL))
       count(insn, &syscalls);
     else if (in_user_half && !log_boot && is(insn, RDTSCP))
@@ -86,14 +93,24 @@ static void instrument(plugin_id id, struct block *block) {
 
 int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
   (void)info;
-  log_boot = argc == 2 && strcmp(argv[1], "log=boot") == 0;
-  if (argc != 1 + log_boot || strncmp(argv[0], "out=", 4) != 0) {
-    fputs("counter: error: expected out=FILE or out=FILE,log=boot\n", stderr);
-    return 1;
+  for (int i = 0; i < argc; i++) {
+    FILE *file = NULL;
+    if (strcmp(argv[i], "log=boot") == 0) {
+      log_boot = true;
+      continue;
+    }
+    errno = EINVAL;
+    if (strncmp(argv[i], "out=", 4) == 0)
+      out = file = fopen(argv[i] + 4, "w");
+    else if (strncmp(argv[i], "stacks=", 7) == 0)
+      stacks_start(&totals, file = fopen(argv[i] + 7, "w"));
+    if (!file) {
+      fprintf(stderr, "counter: error: %s: %s\n", argv[i], strerror(errno));
+      return 1;
+    }
   }
-  out = fopen(argv[0] + 4, "w");
   if (!out) {
-    perror("counter: error: cannot open the output");
+    fputs("counter: error: expected out=FILE\n", stderr);
     return 1;
   }
   setvbuf(out, NULL, _IOLBF, 0);

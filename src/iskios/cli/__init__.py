@@ -17,6 +17,7 @@ from iskios.cli import (
     importing,
     kernels,
     nightly,
+    profile,
     runs,
     stages,
 )
@@ -33,6 +34,7 @@ app.add_typer(kernels.app)
 app.add_typer(checks.app)
 app.add_typer(audit.app)
 app.add_typer(runs.app)
+app.add_typer(profile.app)
 app.add_typer(importing.app)
 app.add_typer(nightly.app)
 app.add_typer(bundle.app)

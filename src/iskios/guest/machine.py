@@ -15,6 +15,7 @@ SEED = 1
 MAX_CPUS = 64
 STREAMS = ("console", "stdout", "stderr", "status")
 COUNTS = "counts"
+STACKS = "stacks"
 
 # Paths inside the sandbox. No host path, with its commas, reaches QEMU's options.
 KERNEL, INITRD, COUNTER, OUTPUT = "/bzImage", "/initrd", "/counter.so", "/guest"
@@ -60,6 +61,8 @@ class Machine:
     """Without it, the kernel keeps KASLR, 5-level paging and its mitigations."""
     virtual_time: bool = False
     """As when counted, but on any number of CPUs and without the plugin."""
+    profiled: bool = False
+    """When counted, the plugin also logs the kernel's call stacks."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.cpus <= MAX_CPUS:
@@ -121,6 +124,8 @@ class Machine:
         plugin = [paths.counter, f"out={paths.output}/{COUNTS}"]
         if self.counter_logs == "boot":
             plugin.append("log=boot")
+        if self.profiled:
+            plugin.append(f"stacks={paths.output}/{STACKS}")
         return [
             *(*clock, "-seed", str(SEED)),
             *("-rtc", "base=2021-01-01T00:00:00,clock=vm"),

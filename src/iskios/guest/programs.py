@@ -13,7 +13,7 @@ _FLAGS = ("-O2", "-Wall", "-Wextra", "-Werror")
 
 
 def compile_program(source: Path, flags: Sequence[str] = ()) -> Path:
-    """A program named after `source`, which may include the headers beside it."""
+    """A program named after `source`. Its headers, and C files in `flags`, are beside it."""
     if not source.is_file():
         raise UsageError(f"the C source {source} does not exist")
     root = build_root.ensure()
@@ -28,8 +28,10 @@ def compile_program(source: Path, flags: Sequence[str] = ()) -> Path:
         )
         tools.run_logged(command, what=f"compiling {source.name}", log=work.log)
 
+    sources = [source, *source.parent.glob("*.h")]
+    sources += [path for path in source.parent.glob("*.c") if path.name in flags]
     inputs = {
-        "sources": {path.name: file_digest(path) for path in (source, *source.parent.glob("*.h"))},
+        "sources": {path.name: file_digest(path) for path in sources},
         "arguments": arguments,
         **root.versions_of(COMPILER, "libc6-dev", "binutils"),
     }
@@ -37,4 +39,5 @@ def compile_program(source: Path, flags: Sequence[str] = ()) -> Path:
 
 
 def counter_plugin() -> Path:
-    return compile_program(data_root() / "toolchain/counter/counter.c", ["-shared", "-fPIC"])
+    flags = ["stacks.c", "-shared", "-fPIC"]
+    return compile_program(data_root() / "toolchain/counter/counter.c", flags)

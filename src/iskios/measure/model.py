@@ -35,27 +35,37 @@ def intervals_by_row(log: str) -> list[list[Counts]]:
     ]
 
 
-def cycles_per_instruction(
+def loop_weights(
     benchmark: Benchmark, intervals: list[Counts], enough_us: int, reported_instructions: float
-) -> float:
+) -> dict[int, float]:
+    """By its index, what to multiply an interval's counts by for its part of one operation."""
     shortest = _ACCEPTED_SHARE * enough_us * INSTRUCTIONS_PER_US
-    timed = [interval for interval in intervals if interval.instructions > shortest]
+    timed = [index for index, each in enumerate(intervals) if each.instructions > shortest]
     if not timed:
         raise NoFigure("the counter saw no timed loop")
     if not benchmark.loops:
         # Earlier ones were warm-up, or too short for a benchmark that asks for more than ENOUGH.
-        return 1 + EXTRA_CYCLES_PER_WRPKRU * timed[-1].wrpkru / timed[-1].instructions
+        return {timed[-1]: reported_instructions / intervals[timed[-1]].instructions}
 
-    if len(timed) != len(benchmark.loops) or not all(loop.syscalls for loop in timed):
+    if len(timed) != len(benchmark.loops) or not all(intervals[i].syscalls for i in timed):
         raise NoFigure(f"the counter saw {len(timed)} timed loops, not those of {benchmark.loops}")
-    instructions = wrpkru = 0.0
-    for loop, syscalls_per_pass in zip(timed, benchmark.loops, strict=True):
-        signed_operations = loop.syscalls / syscalls_per_pass * benchmark.operations_per_pass
-        instructions += loop.instructions / signed_operations
-        wrpkru += loop.wrpkru / signed_operations
+    weights = {
+        index: syscalls_per_pass / (intervals[index].syscalls * benchmark.operations_per_pass)
+        for index, syscalls_per_pass in zip(timed, benchmark.loops, strict=True)
+    }
+    instructions = sum(intervals[i].instructions * weight for i, weight in weights.items())
     if not math.isclose(instructions, reported_instructions, rel_tol=_AGREEMENT):
         raise NoFigure(
             f"the counter saw {instructions:.1f} instructions an operation, "
             f"but LMBench timed {reported_instructions:.1f}"
         )
+    return weights
+
+
+def cycles_per_instruction(
+    benchmark: Benchmark, intervals: list[Counts], enough_us: int, reported_instructions: float
+) -> float:
+    weights = loop_weights(benchmark, intervals, enough_us, reported_instructions)
+    instructions = sum(intervals[i].instructions * weight for i, weight in weights.items())
+    wrpkru = sum(intervals[i].wrpkru * weight for i, weight in weights.items())
     return 1 + EXTRA_CYCLES_PER_WRPKRU * wrpkru / instructions

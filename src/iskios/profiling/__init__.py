@@ -1,0 +1,1 @@
+"""Where in the kernel a benchmark's instructions and key switches arise."""

@@ -18,7 +18,7 @@ tinyconfig:
 olddefconfig:
 	sed -i /CONFIG_IMPOSSIBLE/d $(O)/.config
 bzImage:
-	echo $(if $(PKK_LAYOUT),$$(cat $(O)/$(PKK_LAYOUT)),attempt) >>$(O)/attempts
+	echo $(if $(PKK_LAYOUT),$$(cat $(O)/$(PKK_LAYOUT)),attempt) $(PKK_PADDING) >>$(O)/attempts
 	if grep -q CONFIG_BROKEN $(O)/.config; then echo 'x.c:1: error: broken on purpose'; exit 1; fi
 	if grep -q CONFIG_FLAKY $(O)/.config; then test $$(wc -l <$(O)/attempts) -gt 1; fi
 	mkdir -p $(O)/arch/x86/boot

@@ -16,9 +16,13 @@ def links_of(done):
     [
         ([set()], ["attempt"]),
         ([{("a", 1)}, {("b", 2)}, set()], ["attempt", "startup_64 a", "startup_64 b a"]),
-        ([{("a", 1)}, {("a", 1)}], ["attempt", "startup_64 a"]),
+        (
+            [{("a", 1)}, {("a", 1)}, {("b", 2)}, set()],
+            ["attempt", "startup_64 a", "startup_64 a 1", "startup_64 b a 1"],
+        ),
+        ([{("a", 1)}] * 3, ["attempt", "startup_64 a", "startup_64 a 1"]),
     ],
-    ids=["clean", "chance encodings", "an encoding in the code"],
+    ids=["clean", "chance encodings", "an address of data", "an encoding in the code"],
 )
 def test_relinks_while_that_can_help(iskios, monkeypatch, found, links):
     scans = iter(found)

@@ -120,8 +120,8 @@ def _compile(objects: ObjectTree) -> None:
     has_modules = config.read(objects.dot_config).get("CONFIG_MODULES") == "y"
     objects.make("building", "bzImage", *(["modules"] if has_modules else []))
 
-    def relink(order: str) -> None:
-        objects.make("relinking", f"PKK_LAYOUT={order}", "bzImage")
+    def relink(*variables: str) -> None:
+        objects.make("relinking", *variables, "bzImage")
 
     if objects.variant.patched:
         layout.remove_chance_encodings(objects.variant, objects.folder / "vmlinux", relink)

@@ -1,4 +1,4 @@
-"""`iskios build --deb`, installed in a whole Debian machine and booted by its boot loader."""
+"""A whole Debian machine, on Linux's defconfig and on the packages of `iskios build --deb`."""
 
 import csv
 import shlex
@@ -14,7 +14,7 @@ import pytest
 
 from iskios import variants
 from iskios.guest import box
-from iskios.kernel import build
+from iskios.kernel import build, config, user_config
 
 pytestmark = [
     pytest.mark.long,
@@ -61,6 +61,25 @@ def booted(folder, *arguments):
         machine.wait()
 
 
+def booted_afresh(folder, kernel):
+    with tarfile.open(box.ensure().archive) as archive, (folder / "box.img").open("wb") as disk:
+        shutil.copyfileobj(archive.extractfile("box.img"), disk)
+    line = f"root={box.ROOT_DEVICE} {PARAMETERS}"
+    return booted(folder, "-kernel", kernel.bzimage, "-append", line)
+
+
+def test_linuxs_defconfig_passes_the_audit_and_reaches_a_login(tmp_path, monkeypatch):
+    monkeypatch.setenv(user_config.VARIABLE, "x86_64_defconfig")
+    variant = variants.find("iskios")
+    kernel = build.ensure(variant)
+    assert config.read(kernel.config)["CONFIG_DRM_I915"] == "y"
+    with booted_afresh(tmp_path, kernel) as as_root:
+        said = as_root("systemctl is-system-running --wait; dmesg").decode()
+    assert f"pkk: {variant.boot}" in said
+    assert "Call Trace:" not in said
+    (tmp_path / "box.img").unlink()
+
+
 @pytest.fixture(scope="module")
 def installed(iskios, tmp_path_factory):
     """A folder with a disk on which the packages and GRUB are, and the packages' release."""
@@ -68,11 +87,8 @@ def installed(iskios, tmp_path_factory):
     assert done.returncode == 0, done.stderr
     *packages, _ = map(Path, done.stdout.splitlines())
     folder = tmp_path_factory.mktemp("machine")
-    with tarfile.open(box.ensure().archive) as archive, (folder / "box.img").open("wb") as disk:
-        shutil.copyfileobj(archive.extractfile("box.img"), disk)
     first = build.ensure(variants.find(VARIANT))
-    line = f"root={box.ROOT_DEVICE} {PARAMETERS}"
-    with booted(folder, "-kernel", first.bzimage, "-append", line) as as_root:
+    with booted_afresh(folder, first) as as_root:
         as_root(
             f"echo 'GRUB_CMDLINE_LINUX=\"{PARAMETERS}\"' >/etc/default/grub; "
             "grub-install /dev/vda; touch /boot/grub/grub.cfg"

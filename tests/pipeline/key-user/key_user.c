@@ -5,6 +5,7 @@
 #include <linux/hrtimer.h>
 #include <linux/module.h>
 #include <linux/pkk_keys.h>
+#include <linux/sizes.h>
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 #include <asm/cpu_entry_area.h>

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from iskios import paths, variants
+from iskios import build_root, paths, variants
+from iskios.guest import box
 
 pytestmark = pytest.mark.skipif(not shutil.which("vagrant"), reason="Vagrant is not installed")
 VARIANT = "pkk+xom"
@@ -14,6 +15,9 @@ VARIANT = "pkk+xom"
 
 @pytest.fixture
 def vagrant(daemon, tmp_path):
+    # Debian cannot be installed inside the namespace below, which has only one user.
+    build_root.ensure()
+    box.ensure()
     environment = {
         **os.environ,
         "HOME": str(tmp_path),

@@ -210,7 +210,8 @@ scan-ptrace-block-step:
 
 masked-wrpkru-takes-no-trap:
   title: 1000 runs of the masked wrpkru take no trap, and 1000 of a bare one take one each
-  probe: scan-costs traps
+  # Lazy binding runs an xrstor, in the probe's parent too, and the count is the whole system's.
+  probe: LD_BIND_NOW=1 scan-costs traps
   expect:
     scan:
       result: works

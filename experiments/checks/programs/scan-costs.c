@@ -14,8 +14,6 @@ static char *masked_page(void) {
 }
 
 static void count_traps(const char *name, const char *code) {
-  // The dynamic linker has an xrstor, so its work must be done by then.
-  scan_counter("steps");
   long traps = scan_counter("watchpoint_traps"), steps = scan_counter("steps");
   for (int i = 0; i < RUNS; i++)
     use_own_keys(code);

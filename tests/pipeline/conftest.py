@@ -23,8 +23,14 @@ def iskios():
     return run
 
 
+@pytest.fixture(scope="session")
+def as_daemon_user():
+    """Starts a command line. Started by root, libvirtd would be the system's daemon."""
+    return ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "65534", "--gid", "65534"]
+
+
 @pytest.fixture(scope="module")
-def daemon():
+def daemon(as_daemon_user):
     """A session daemon of libvirt, of the tests' own."""
     libvirt = pytest.importorskip("libvirt", reason="run `make setup-libvirt`")
     if not (program := shutil.which("libvirtd", path="/usr/sbin")):
@@ -35,19 +41,8 @@ def daemon():
         pytest.MonkeyPatch.context() as patch,
     ):
         folders = ("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
-        # Started by root, it would be the system's daemon.
-        sandbox = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "65534"]
         process = subprocess.Popen(
-            [
-                *sandbox,
-                "--gid",
-                "65534",
-                "--unshare-pid",
-                "--proc",
-                "/proc",
-                "--die-with-parent",
-                program,
-            ],
+            [*as_daemon_user, "--unshare-pid", "--proc", "/proc", "--die-with-parent", program],
             env={"PATH": "/usr/sbin:/usr/bin", **dict.fromkeys(folders, home)},
         )
         try:

@@ -14,8 +14,8 @@ VARIANT = "pkk+xom"
 
 
 @pytest.fixture
-def vagrant(daemon, tmp_path):
-    # Debian cannot be installed inside the namespace below, which has only one user.
+def vagrant(daemon, as_daemon_user, tmp_path):
+    # Debian cannot be installed inside the daemon user's namespace, which has only one user.
     build_root.ensure()
     box.ensure()
     environment = {
@@ -25,22 +25,10 @@ def vagrant(daemon, tmp_path):
         "VAGRANT_CHECKPOINT_DISABLE": "1",
         "VAGRANT_DOTFILE_PATH": str(tmp_path / "my machines"),
     }
-    # As the user that the daemon runs as.
-    as_user = [
-        "bwrap",
-        "--dev-bind",
-        "/",
-        "/",
-        "--unshare-user",
-        "--uid",
-        "65534",
-        "--gid",
-        "65534",
-    ]
 
     def run(*arguments):
         done = subprocess.run(
-            [*as_user, "vagrant", *arguments],
+            [*as_daemon_user, "vagrant", *arguments],
             cwd=paths.data_root(),
             env=environment,
             stdin=subprocess.DEVNULL,

@@ -152,8 +152,18 @@ perf_with_timers() {
 	sample-stacks clock
 }
 
+nmis_so_far() {
+	awk '$1 == "NMI:" { print $2 + $3 }' /proc/interrupts
+}
+
 perf_with_nmis() {
-	sample-stacks cycles
+	local before
+	before=$(nmis_so_far)
+	if [ ! -d /sys/bus/event_source/devices/cpu ]; then
+		insmod nmi_counter.ko overflow=0x"$(awk '$3 == "perf_event_overflow" { print $1 }' /proc/kallsyms)"
+	fi
+	taskset --cpu-list 1 sample-stacks cycles
+	[ $(($(nmis_so_far) - before)) -gt 100 ]
 }
 
 programs_of_32_bits() {

@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { SKIP = 4, PAGE = 4096, DATA = 64 * PAGE, ENOUGH = DATA / 16 };
+enum { PAGE = 4096, DATA = 64 * PAGE, ENOUGH = DATA / 16 };
 
 static uint64_t address_of(const char *symbol) {
   FILE *symbols = fopen("/proc/kallsyms", "r");
@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
   };
   int fd = syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
   if (fd < 0)
-    err(by_nmi ? SKIP : 1, "perf_event_open");
+    err(1, "perf_event_open");
   struct perf_event_mmap_page *ring =
       mmap(NULL, PAGE + DATA, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   if (ring == MAP_FAILED)

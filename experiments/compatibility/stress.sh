@@ -21,10 +21,15 @@ memory_in_use() {
 }
 
 stressor() {
-	stress-ng --"$1" 0 --timeout "$2" --temp-path /tmp --verify
-	local status=$?
-	# It lacks resources, or this kernel lacks the call.
-	[[ $status != [34] ]] || status=$SKIP
+	local user=() said status
+	# These refuse to run as root.
+	[[ $1 != exec && $1 != spawn ]] || user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+	"${user[@]}" stress-ng --"$1" 0 --timeout "$2" --temp-path /tmp --verify &>/tmp/stressor-output
+	status=$?
+	said=$(</tmp/stressor-output)
+	echo "$said"
+	# It lacks resources, or this kernel lacks the call. The status may be 0 though nothing ran.
+	[[ $status != [34] && $said != *"No stress workers invoked"* ]] || status=$SKIP
 	return "$status"
 }
 

@@ -103,7 +103,7 @@ def test_the_boot_loader_starts_it_and_reproduce_measures_it(iskios, installed, 
     folder, release = installed
     bundle = tmp_path / "disk/bundle"
     bundle.parent.mkdir()
-    assert iskios("bundle", bundle, "--variants", "vanilla", "--suites", "size").returncode == 0
+    assert iskios("bundle", bundle, "--variants", VARIANT, "--suites", "size").returncode == 0
     subprocess.run([bundle / "iskios", "variants"], check=True)
     subprocess.run(
         ["/usr/sbin/mke2fs", "-d", bundle.parent, folder / "tools.img", "8G"], check=True

@@ -21,10 +21,14 @@ memory_in_use() {
 }
 
 stressor() {
-	local user=() said status
+	local wrapper=() said status
+	case $1 in
 	# These refuse to run as root.
-	[[ $1 != exec && $1 != spawn ]] || user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-	"${user[@]}" stress-ng --"$1" 0 --timeout "$2" --temp-path /tmp --verify &>/tmp/stressor-output
+	exec | spawn) wrapper=(setpriv --reuid 65534 --regid 65534 --clear-groups) ;;
+	# Out of time, it takes uninitialised memory for process ids and signals them. None is this large.
+	resources) wrapper=(env MALLOC_PERTURB_=254) ;;
+	esac
+	"${wrapper[@]}" stress-ng --"$1" 0 --timeout "$2" --temp-path /tmp --verify &>/tmp/stressor-output
 	status=$?
 	said=$(</tmp/stressor-output)
 	echo "$said"

@@ -124,7 +124,8 @@ def test_the_boot_loader_starts_it_and_reproduce_measures_it(iskios, installed, 
         subprocess.run(["tar", "-xC", tmp_path], input=as_root("tar -cC /tmp run"), check=True)
 
         as_root(f"dpkg --purge linux-image-{release} linux-headers-{release}")
-        assert release not in as_root("cat /boot/grub/grub.cfg; ls /boot /lib/modules").decode()
+        left = as_root("cat /boot/grub/grub.cfg; find /boot /lib/ /usr/src -maxdepth 2")
+        assert release not in left.decode()
 
     assert iskios("stage", "collect", tmp_path / "run").returncode == 0
     rows = list(csv.DictReader((tmp_path / "run/measurements.csv").open()))

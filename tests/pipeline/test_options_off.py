@@ -17,6 +17,14 @@ from iskios.kernel.objects import ObjectTree
 USERS_OF_HEADERS = ("arch/x86/kernel/irq.o", "arch/x86/kernel/fpu/core.o", "mm/truncate.o")
 # Not a part of the kernel proper, or not built without the options.
 LEFT_OUT = ("tools/", "arch/x86/boot/", "arch/x86/kernel/vmlinux.lds", "arch/x86/kernel/cpu/mce/")
+# The one driver that the series edits, and what it brings with it.
+EDITED_DRIVERS = """
+CONFIG_DRM=y
+CONFIG_DRM_I915=y
+CONFIG_INPUT=y
+CONFIG_SERIO=y
+# CONFIG_ACPI_TINY_POWER_BUTTON is not set
+"""
 
 
 def edited_objects():
@@ -54,9 +62,12 @@ def compiled(variant, tree, scratch, names):
 
 
 @pytest.mark.long
-def test_every_edited_file_compiles_to_the_code_of_unpatched_linux():
+def test_every_edited_file_compiles_to_the_code_of_unpatched_linux(tmp_path):
     root, names = build_root.ensure(), [*edited_objects(), *USERS_OF_HEADERS]
-    pristine, off = source.ensure(root), variants.find("vanilla-full")
+    pristine, drivers = source.ensure(root), tmp_path / "drivers.config"
+    drivers.write_text(EDITED_DRIVERS)
+    own = variants.Additions(config=(drivers,))
+    off = variants.find("vanilla-full").model_copy(update={"own": own})
     on = off.model_copy(update={"config": (*off.config, "pkk", "nosmep")})
     with tempfile.TemporaryDirectory(dir=cache.folder("work")) as folder:
         scratch = Path(folder)

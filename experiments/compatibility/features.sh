@@ -60,13 +60,16 @@ jump_labels_and_static_calls() {
 
 ftrace() {
 	cd /sys/kernel/tracing || exit
-	echo ksys_write >set_ftrace_filter
+	echo __x64_sys_write >set_ftrace_filter
 	echo function >current_tracer
 	echo 1 >options/func_stack_trace
 	/bin/echo traced
+	# Or each of cat's own writes would give it more to read.
+	echo 0 >tracing_on
 	cat enabled_functions trace >/tmp/trace
 	echo 0 >options/func_stack_trace
-	grep -q 'ksys_write <-do_syscall_64' /tmp/trace
+	echo 1 >tracing_on
+	grep -q '__x64_sys_write <-do_syscall_64' /tmp/trace
 	grep -q '=> entry_SYSCALL_64_after_hwframe' /tmp/trace
 
 	# Every function, interrupts and task switches included.
@@ -81,8 +84,9 @@ ftrace() {
 
 kprobes() {
 	cd /sys/kernel/tracing || exit
+	# No variant inlines a system call's own function. The name is in the %rsi of its pt_regs.
 	# shellcheck disable=SC2016 # the kernel's own syntax
-	echo 'p:opened do_sys_openat2 name=+0($arg2):ustring' >kprobe_events
+	echo 'p:opened __x64_sys_openat name=+0(+104($arg1)):ustring' >kprobe_events
 	echo 1 >events/kprobes/enable
 	cat /etc/passwd >/dev/null
 	echo 0 >events/kprobes/enable

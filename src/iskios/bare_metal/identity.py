@@ -39,7 +39,7 @@ def of_build(variant: Variant, kernel: Kernel) -> Identity:
         append=variant.append,
         build=provenance.of_build(variant, kernel),
         notes_sha256=hashlib.sha256(notes).hexdigest(),
-        sizes=size.code_sizes(kernel.vmlinux),
+        sizes=size.of_kernel(kernel),
     )
 
 

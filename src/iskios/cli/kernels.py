@@ -54,6 +54,9 @@ def build(
         typer.Argument(metavar="VARIANT...", help="With --config or --deb, iskios unless given."),
     ] = None,
     deb: Annotated[bool, typer.Option("--deb", help="Make Debian packages.")] = False,
+    timed: Annotated[
+        bool, typer.Option("--timed", help="Compile without ccache, unless its time is on record.")
+    ] = False,
     overlay: Overlay = None,
     tarball: Tarball = None,
     config: Config = None,
@@ -63,6 +66,9 @@ def build(
     if not (names or deb or config):
         raise UsageError("no VARIANT is named", remedy="`iskios variants` lists them")
     for variant in variants.find_all(names or [_RECOMMENDED]):
+        if timed:
+            seconds = kernel_build.ensure_timed(variant)
+            progress.say(f"Building {variant.name} takes {seconds:,.0f} s of CPU time")
         folder = packages.ensure(variant) if deb else kernel_build.ensure(variant).folder
         print(*sorted(folder.glob("*.deb")), folder, sep="\n", flush=True)
 

@@ -7,7 +7,18 @@ from pathlib import Path
 from iskios import build_root, cache, progress, tools
 from iskios.build_root import BuildRoot
 from iskios.digest import file_digest
-from iskios.kernel import config, configuring, kbuild, layout, plugin, series, source, verdict
+from iskios.errors import HostError
+from iskios.kernel import (
+    config,
+    configuring,
+    kbuild,
+    layout,
+    plugin,
+    series,
+    source,
+    timing,
+    verdict,
+)
 from iskios.kernel.objects import ObjectTree
 from iskios.variants import Variant
 
@@ -101,17 +112,58 @@ def ensure(variant: Variant) -> Kernel:
 def ensure_unaudited(variant: Variant) -> Kernel:
     root = build_root.ensure()
     plugin_file = plugin.of(root, variant)
+    own = entry(root, variant, plugin_file)
+    kernel, fair_times = Kernel(own.path), []
 
     def build(work: cache.Workspace) -> None:
-        tree = source.ensure(root)
-        with progress.step(f"Building {variant.name}", estimated_seconds()):
-            if series.digests_of(variant):
-                pristine, tree = tree, work.scratch / "linux"
-                if not tree.is_dir():
-                    series.make_patched_tree(root, pristine, tree, work.log, variant)
-            _compile(ObjectTree(root, variant, tree, plugin_file, work))
+        if seconds := _build(root, variant, plugin_file, work):
+            fair_times.append(seconds)
 
-    return Kernel(entry(root, variant, plugin_file).ensure(build))
+    own.ensure(build)
+    # Not inside build(), where waiting for a timed build would keep the kernel from others.
+    if fair_times:
+        timing.entry(kernel.key).ensure(lambda work: timing.write(work.out, fair_times[0]))
+    return kernel
+
+
+def ensure_timed(variant: Variant) -> float:
+    """The CPU seconds of its build. Without a fair figure on record, it is compiled for one."""
+    root = build_root.ensure()
+    plugin_file = plugin.of(root, variant)
+    key = Kernel(entry(root, variant, plugin_file).path).key
+
+    def measure(work: cache.Workspace) -> None:
+        spare = cache.Workspace(work.scratch / "kernel")
+        if spare.scratch.exists():
+            shutil.rmtree(spare.scratch)
+        spare.out.mkdir(parents=True)
+        if not (seconds := _build(root, variant, plugin_file, spare, recompile=True)):
+            raise HostError(f"ccache's log shows no whole build of {variant.name}", log=spare.log)
+        timing.write(work.out, seconds)
+
+    return timing.read(timing.entry(key).ensure(measure))
+
+
+def _build(
+    root: BuildRoot,
+    variant: Variant,
+    plugin_file: Path | None,
+    work: cache.Workspace,
+    *,
+    recompile: bool = False,
+) -> float | None:
+    """Returns its CPU seconds, if they are a fair figure."""
+    tree = source.ensure(root)
+    with progress.step(f"Building {variant.name}", estimated_seconds()):
+        if series.digests_of(variant):
+            pristine, tree = tree, work.scratch / "linux"
+            if not tree.is_dir():
+                series.make_patched_tree(root, pristine, tree, work.log, variant)
+        objects = ObjectTree(root, variant, tree, plugin_file, work, recompile)
+        # The time of a make that was stopped is lost.
+        resumed = objects.folder.exists()
+        _compile(objects)
+    return None if resumed else timing.fair_seconds(objects.folder)
 
 
 def _compile(objects: ObjectTree) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from iskios import cache, tools
 from iskios.build_root import COMPILER, BuildRoot
-from iskios.kernel import config, kbuild
+from iskios.kernel import config, kbuild, timing
 from iskios.variants import Variant
 
 _CCACHE = {
@@ -25,6 +25,8 @@ class ObjectTree:
     source: Path
     plugin: Path | None
     work: cache.Workspace
+    recompile: bool = False
+    """Takes nothing from ccache."""
 
     @property
     def folder(self) -> Path:
@@ -42,11 +44,12 @@ class ObjectTree:
         if self.variant.local_version:
             flags.append(f"LOCALVERSION={self.variant.local_version}")
         make = ["make", f"-j{tools.cores()}", "O=/build", *kbuild.FLAGS, *flags]
+        recache = {"CCACHE_RECACHE": "1"} if self.recompile else {}
         command = self.root.command(
-            [*make, f"CC=ccache {COMPILER}", *arguments],
+            timing.timed([*make, f"CC=ccache {COMPILER}", *arguments]),
             read={"/src": self.source, **plugin_mount},
             write={"/build": self.folder, "/out": self.work.out, "/ccache": cache.folder("ccache")},
-            env=kbuild.ENVIRONMENT | _CCACHE,
+            env=kbuild.ENVIRONMENT | _CCACHE | timing.ENVIRONMENT | recache,
             cwd="/src",
         )
         remedy = "mend the cause and run the same command; it goes on from where it stopped"

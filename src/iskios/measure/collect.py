@@ -11,10 +11,10 @@ from iskios.checks import results
 from iskios.compatibility import results as compatibility
 from iskios.compatibility.suite import CompatibilitySuite
 from iskios.errors import HostError, IskiosError, UsageError
-from iskios.measure import conditions, protection, raw, rows, syscall_table
+from iskios.measure import conditions, footprints, protection, raw, rows, syscall_table
 from iskios.measure.raw import HostRecord, TaskRecord
 from iskios.measure.row import Row
-from iskios.measure.suites import ChecksSuite, LmbenchSuite
+from iskios.measure.suites import ChecksSuite, LmbenchSuite, SizeSuite
 
 FORMAT = 1
 COLUMNS = "suite,benchmark,variant,build,repetition,value,unit,better,clock,status,host".split(",")  # noqa: SIM905
@@ -91,7 +91,18 @@ def _files(run_dir: Path, tasks: list[_Task]) -> dict[str, str]:
         files[compatibility.FILE] = text + "\n"
     if calls := [row for t in tasks for row in rows.syscalls_of(t[1], t[2], host=t[0])]:
         files[syscall_table.FILE] = syscall_table.as_csv(calls)
+    if kernels := _footprints(tasks):
+        files[footprints.FILE] = footprints.as_json(kernels)
     return files
+
+
+def _footprints(tasks: list[_Task]) -> list[footprints.Footprint]:
+    found = {
+        (host, record.variant): footprints.from_sizes(folder / raw.SIZES_FILE, record.variant, host)
+        for host, folder, record, _ in tasks
+        if isinstance(record.definition, SizeSuite)
+    }
+    return [each for each in found.values() if each]
 
 
 def _measurements(run_dir: Path, tasks: list[_Task]) -> str:

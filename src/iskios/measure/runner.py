@@ -14,7 +14,7 @@ from iskios.guest.job import SCRIPT
 from iskios.guest.machine import Machine
 from iskios.guest.outcome import GuestError, GuestPanic
 from iskios.guest.qemu import Guest, log_folder
-from iskios.kernel import build
+from iskios.kernel import build, timing
 from iskios.kernel.build import Kernel
 from iskios.measure import conditions, guests, protection, provenance, raw, resume, size
 from iskios.measure.plan import Plan, Task
@@ -156,6 +156,7 @@ def _carry_out(work: _Work) -> None:
         obstacle = protection.run(work.task.variant, work.machine.accel, work.folder)
         record = record.model_copy(update={"error": obstacle})
     elif isinstance(suite, SizeSuite):
-        sizes = size.code_sizes(work.kernel.vmlinux)
+        seconds_to_build = timing.recorded(work.kernel.key)
+        sizes = {**size.of_kernel(work.kernel), "build_cpu_seconds": seconds_to_build}
         (work.folder / raw.SIZES_FILE).write_text(json.dumps(sizes) + "\n")
     raw.write(work.folder / raw.TASK_FILE, record)

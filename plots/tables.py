@@ -10,7 +10,8 @@
 # # Tables
 #
 # Writes `summary.csv`, `claims.json`, and each table as CSV, Markdown and LaTeX: the verdicts, the
-# paper's Tables 1 to 5, further variants and suites, the cost of the scan, the protection matrix.
+# paper's Tables 1 to 5, further variants and suites, the tuning, the cost of the scan and the
+# protection matrix.
 #
 # Set `ISKIOS_RUN_DIR`, or pass a run's folder to `open_for_notebook`. The files go to `draft/`,
 # unless `ISKIOS_REPORT_DIR` names another folder.

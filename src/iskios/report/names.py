@@ -19,11 +19,14 @@ CLAIMS_STEM = "table-claims"
 OVERVIEW_STEM = "table-overview"
 COMPATIBILITY_STEM = "table-compatibility"
 SCAN_COST_STEM = "table-scan-cost"
+OPTIMISATIONS_STEM = "table-optimisations"
+TARGETS_STEM = "table-targets"
+FOOTPRINTS_STEM = "table-footprints"
 
 _FIXED_FILES = (PAGE, MARKDOWN_PAGE, LATEX_WRAPPER, CLAIMS_FILE, SUMMARY_FILE)
 _GENERATED = re.compile(
-    rf"({CHECKS_STEM}|{CLAIMS_STEM}|{COMPATIBILITY_STEM}|{OVERVIEW_STEM}|{SCAN_COST_STEM})"
-    r"\.(md|csv|tex)"
+    rf"({CHECKS_STEM}|{CLAIMS_STEM}|{COMPATIBILITY_STEM}|{OVERVIEW_STEM}|{SCAN_COST_STEM}"
+    rf"|{OPTIMISATIONS_STEM}|{TARGETS_STEM}|{FOOTPRINTS_STEM})\.(md|csv|tex)"
     rf"|(table|figure)\w*-.+-({'|'.join(clocks.DESCRIPTIONS)})\.(md|csv|tex|pdf|png)"
 )
 _LONGEST_LIST = 32

@@ -10,7 +10,8 @@ from iskios.claims import Verdict, judge
 from iskios.compatibility.results import Summary, of_run
 from iskios.errors import UsageError
 from iskios.importing.store import Source, sources
-from iskios.measure import syscall_table
+from iskios.measure import footprints, syscall_table
+from iskios.measure.footprints import Footprint
 from iskios.report.comparison import Comparison
 from iskios.report.manifest import read_manifest
 from iskios.report.results import load_comparisons
@@ -27,6 +28,7 @@ class Run:
     verdicts: list[Verdict]
     sources: list[Source]
     compatibility: list[Summary] = field(default_factory=list)
+    footprints: list[Footprint] = field(default_factory=list)
 
 
 def open_run(run_dir: Path, baseline: str) -> Run:
@@ -40,6 +42,7 @@ def open_run(run_dir: Path, baseline: str) -> Run:
         verdicts=judge(run_dir, baseline, comparisons),
         sources=sources(run_dir),
         compatibility=of_run(run_dir),
+        footprints=footprints.of_run(run_dir),
     )
 
 

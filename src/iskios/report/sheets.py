@@ -8,6 +8,7 @@ import pandas as pd
 
 from iskios.report import (
     compatibility,
+    footprints,
     frames,
     markup,
     names,
@@ -21,6 +22,8 @@ from iskios.report import (
 )
 from iskios.report.run import Run
 from iskios.report.tables import Table
+from iskios.report.tuning import optimisations, target_table, targets
+from iskios.report.tuning.plan import load_plan
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,21 @@ def _traced(run: Run) -> Iterator[Sheet]:
         yield _sheet(trace.stem, syscalls.lay_out(trace), csv)
 
 
+def _tuning(run: Run) -> Iterator[Sheet]:
+    plan = load_plan()
+    if outcomes := targets.judge(plan, run.comparisons, run.footprints):
+        csv = partial(_whole, target_table.frame(outcomes))
+        yield _sheet(names.TARGETS_STEM, target_table.lay_out(plan, outcomes), csv)
+    if gains := optimisations.gains(plan, run.comparisons):
+        csv = partial(_whole, optimisations.frame(gains))
+        yield _sheet(names.OPTIMISATIONS_STEM, optimisations.lay_out(plan, gains), csv)
+
+
 def _closing(run: Run) -> Iterator[Sheet]:
+    yield from _tuning(run)
+    if run.footprints:
+        csv = partial(_whole, footprints.frame(run.footprints))
+        yield _sheet(names.FOOTPRINTS_STEM, footprints.lay_out(run.footprints), csv)
     if costs := scan.scan_costs(run.comparisons):
         csv = partial(_whole, scan.cost_frame(costs))
         yield _sheet(names.SCAN_COST_STEM, scan.lay_out_costs(costs), csv)

@@ -1,0 +1,1 @@
+"""The tables about the tuned kernel: what each optimisation buys, and its targets."""

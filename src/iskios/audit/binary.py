@@ -41,6 +41,10 @@ class Binary:
     imports: dict[int, str]
     # Bytes whose values depend on where a module is loaded.
     unsettled: frozenset[int]
+    # The words of read-only data that point into the code, and where to.
+    pointers: dict[int, int]
+    # What the absolute addresses in a module's code will point to.
+    addresses: dict[int, int]
 
     def section_at(self, position: int) -> Section | None:
         return next((s for s in self.sections if s.start <= position < s.end), None)

@@ -2,9 +2,11 @@
 
 import io
 import struct
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
@@ -26,6 +28,9 @@ _RELOCATION_TYPES = {
     10: (4, False),
     11: (4, False),
     24: (8, True),
+}
+_ABSOLUTE = {
+    kind for kind, (width, relative) in _RELOCATION_TYPES.items() if width and not relative
 }
 # The kernel's image has to fit into this much address space.
 _LARGEST_IMAGE = 1 << 30
@@ -145,6 +150,7 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
         else symbol.value - base
         for symbol in symbols
     ]
+    constants = {index: s for index, s in enumerate(sections) if s.name.startswith(".rodata")}
     imports, unsettled = {}, set()
     if is_module:
         beyond = max(starts) + max(len(section.data) for section in sections)
@@ -153,6 +159,10 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
                 positions[index] = beyond + index
                 imports[beyond + index] = symbol.name
         unsettled = _relocate(sections, starts, contents, symbols, positions)
+        addresses = _absolute_targets(sections, starts, positions, code)
+        pointers = _absolute_targets(sections, starts, positions, constants)
+    else:
+        addresses, pointers = {}, _pointers(constants.values(), base, size)
 
     image = bytearray(size)
     for index, section in code.items():
@@ -177,6 +187,8 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
         tables=tables,
         imports=imports,
         unsettled=frozenset(unsettled),
+        pointers={place: target for place, target in pointers.items() if 0 <= target <= size},
+        addresses=addresses,
     )
 
 
@@ -215,6 +227,32 @@ def _relocate(
             if not is_relative or symbols[symbol].section != section.info:
                 unsettled.update(range(place, place + width))
     return unsettled
+
+
+def _absolute_targets(
+    sections: list[_RawSection], starts: list[int], positions: list[int], chosen: Container[int]
+) -> dict[int, int]:
+    """Where each absolute address in the chosen sections of a module lies, and where it points."""
+    return {
+        starts[section.info] + offset: positions[symbol] + addend
+        for section in sections
+        if section.kind == "SHT_RELA" and section.info in chosen
+        for offset, kind, symbol, addend in _RELOCATION.iter_unpack(section.data)
+        if kind in _ABSOLUTE
+    }
+
+
+def _pointers(sections: Iterable[_RawSection], base: int, size: int) -> dict[int, int]:
+    """The aligned words of a linked file that point into its code."""
+    pointers: dict[int, int] = {}
+    for section in sections:
+        skipped = -section.address % 8
+        data, start = section.data[skipped:], section.address + skipped - base
+        targets = np.frombuffer(data[: len(data) & ~7], dtype="<u8") - np.uint64(base)
+        found = np.flatnonzero(targets <= size)
+        places = (start + 8 * index for index in found.tolist())
+        pointers.update(zip(places, targets[found].tolist(), strict=True))
+    return pointers
 
 
 def _tables_between_symbols(

@@ -1,22 +1,27 @@
 """Follows control flow, to find where the value in %r10 is taken for a return address."""
 
-from iced_x86 import FlowControl, Instruction, Mnemonic
+from bisect import bisect_right
+from collections.abc import Container
+
+from iced_x86 import Code, FlowControl, Instruction, Mnemonic
 
 from iskios.audit.decoding import Kind
-from iskios.audit.program import REACH, Program, View
+from iskios.audit.program import REACH, RSB_FILLER, Program, View
 
-# call 1f; int3; 1: is a jump that fills the return predictor. Nothing ever returns to it.
-RSB_FILLER = bytes.fromhex("e801000000 cc")
-_CALLS = (Kind.CALL, Kind.INDIRECT_CALL)
-_OVERWRITES = (Kind.PASS_R10, Kind.LOAD_R10, Kind.CLEAR_R10, Kind.WRITE_R10)
+IRET_FRAME = 40
+CALLS = (Kind.CALL, Kind.INDIRECT_CALL)
+OVERWRITES = (Kind.PASS_R10, Kind.LOAD_R10, Kind.CLEAR_R10, Kind.WRITE_R10)
 # An indirect jump may be a tail call, and IRET resumes code that expects its %r10.
 _LEAVES = (Kind.JUMP_TO_R10, Kind.INDIRECT_JUMP, Kind.RET)
 _ENDS = (FlowControl.EXCEPTION, FlowControl.INTERRUPT)
 
 
 class Flow:
-    def __init__(self, program: Program, never_return: frozenset[str]) -> None:
-        self._program = program
+    def __init__(
+        self, program: Program, never_return: frozenset[str], lasting_saves: Container[int] = ()
+    ) -> None:
+        self._program, self._lasting_saves = program, lasting_saves
+        self._functions = [s.position for s in program.binary.symbols if s.is_function]
         self._returning = {
             position: name not in never_return for position, name in program.binary.imports.items()
         }
@@ -35,9 +40,21 @@ class Flow:
         if function not in self._returning:
             # The safe answer for a function that the search meets again.
             self._returning[function] = True
-            way_out = self._search(self._program.linked, function, through_calls=True)
-            self._returning[function] = way_out is not None
+            if not self._is_meant_to_return(function):
+                way_out = self._search(self._program.linked, function, through_calls=True)
+                self._returning[function] = way_out is not None
         return self._returning[function]
+
+    def _is_meant_to_return(self, function: int) -> bool:
+        # A static call can get any target while the kernel runs.
+        if self._program.binary.symbol_at(function)[0].startswith("__SCT__"):
+            return True
+        # Code that saves once has its reloads far from its calls. They are believed all the same.
+        index = bisect_right(self._functions, function)
+        if not 0 < index < len(self._functions):
+            return False
+        kinds = self._program.linked.kinds[function : self._functions[index]]
+        return Kind.LOAD_R10 in kinds and Kind.JUMP_TO_R10 in kinds
 
     def _search(self, view: View, start: int, *, through_calls: bool) -> int | None:
         pending, seen = [(view, start)], set()
@@ -59,7 +76,11 @@ class Flow:
         kind = view.kind_at(position)
         if kind == Kind.INSIDE:
             return None if self._returning.get(position, True) else []
+        if not through_calls and position in self._lasting_saves:
+            return None
         instruction = view.instruction_at(position)
+        if is_iret_to_next(self._program, view, instruction):
+            return [instruction.next_ip]
         if instruction.is_jmp_far_indirect or instruction.mnemonic == Mnemonic.RETF:
             # A change of code segment, at boot or reboot, is no way to a caller.
             return []
@@ -67,14 +88,14 @@ class Flow:
             return None
         if view.code.startswith(RSB_FILLER, position):
             return [instruction.near_branch_target]
-        if kind in _CALLS:
+        if kind in CALLS:
             goes_on = through_calls and self.call_can_return(view, instruction)
             return [instruction.next_ip] if goes_on else []
         if not through_calls and kind == Kind.STORE_R10:
             # The value comes back at each reload. Where none follows, it may come back anywhere.
             reloaded = _after_reloads(view, position)
             return [instruction.next_ip, *reloaded] if reloaded else None
-        if not through_calls and kind in _OVERWRITES:
+        if not through_calls and kind in OVERWRITES:
             return []
         return self._successors(instruction)
 
@@ -87,6 +108,19 @@ class Flow:
         if not stops or position in self._program.warnings:
             following.append(instruction.next_ip)
         return following
+
+
+def is_iret_to_next(program: Program, view: View, iret: Instruction) -> bool:
+    """push $1f; iretq; 1: is how sync_core() serialises the CPU."""
+    push = iret.ip - 5
+    return (
+        iret.code == Code.IRETQ
+        and view.kind_at(push) == Kind.OTHER
+        and view.instruction_at(push).code == Code.PUSHQ_IMM32
+        and program.address_at(view, push + 1) == iret.next_ip
+        and program.is_fixed(push, iret.next_ip)
+        and not program.way_into(push, iret.ip)
+    )
 
 
 def _after_reloads(view: View, store: int) -> list[int]:

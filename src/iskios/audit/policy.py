@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from iskios.audit.planes import MOST_PLANES, Shadow
 from iskios.datafiles import look_up
 from iskios.errors import UsageError
 from iskios.variants import Variant
@@ -44,8 +45,10 @@ class Policy:
     rules: tuple[str, ...]
     # None for a file of which nothing is declared.
     has_shadow_stack: bool | None
-    # Bytes from a stack word to its shadow. A module must agree with its kernel.
-    shadow_offset: int | None = None
+    # How many planes the shadow is declared to have.
+    planes: int | None = None
+    # As the first file shows it. A module must agree with its kernel.
+    shadow: Shadow | None = None
     # The kernel's functions that a module may call without a way back.
     never_return: frozenset[str] = frozenset()
     rights: Rights = SPARE_KEYS_SHUT
@@ -57,8 +60,19 @@ def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
     return Policy(
         own if rules is None else known_rules(rules),
         "shadow-stack=on" in declared,
+        _planes(variant),
         rights=SPARE_KEYS_READABLE if "spare-keys=on" in declared else SPARE_KEYS_SHUT,
     )
+
+
+def _planes(variant: Variant) -> int:
+    words = (word.partition("=") for word in variant.boot.split())
+    count = {name: value for name, _, value in words}.get("planes", "1")
+    if count not in map(str, range(1, MOST_PLANES + 1)):
+        raise UsageError(
+            f"{variant.name} declares planes={count}", remedy=f"declare from 1 to {MOST_PLANES}"
+        )
+    return int(count)
 
 
 def of_bare_file(rules: Iterable[str] | None) -> Policy:

@@ -1,10 +1,10 @@
 """A binary's instructions in each state that patching can give them, and the jumps among them."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from iced_x86 import Decoder, Instruction, Mnemonic
@@ -17,6 +17,10 @@ from iskios.audit.tables import Patch
 
 # No sequence that a rule matches is longer, so a patch cannot matter from further away.
 REACH = 256
+# call 1f; int3; 1: is a jump that fills the return predictor. Nothing ever returns to it.
+RSB_FILLER = bytes.fromhex("e801000000 cc")
+# The sources of the ways in that are no branches.
+_SYMBOL, _TABLE = -1, -2
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,15 +114,41 @@ class Program:
 
         # A symbol that other code can name is a way in, from nowhere in particular.
         entries = [s.position for s in binary.symbols if s.is_function or s.is_global]
-        sources = _joined([*self.fixups, *[-1] * len(entries)], "sources", self.views)
-        targets = _joined([*self.fixups.values(), *entries], "targets", self.views)
+        # The cases of jump tables.
+        self.labels = sorted(set(binary.pointers.values()).difference(entries))
+        others = [_SYMBOL] * len(entries) + [_TABLE] * len(self.labels)
+        sources = _joined([*self.fixups, *others], "sources", self.views)
+        targets = _joined([*self.fixups.values(), *entries, *self.labels], "targets", self.views)
         order = np.argsort(targets, kind="stable")
         self._sources, self._targets = sources[order], targets[order]
+
+    @property
+    def branches(self) -> tuple[Positions, Positions]:
+        """The sources and the targets of the direct branches and the fixups."""
+        is_branch = self._sources >= 0
+        return self._sources[is_branch], self._targets[is_branch]
+
+    @cached_property
+    def _changeable(self) -> list[int]:
+        patched = (range(patch.site, patch.end) for view in self.views for patch in view.patches)
+        return sorted(chain(self.fixups, *patched))
+
+    def is_fixed(self, start: int, end: int) -> bool:
+        """Whether no patch changes this code, and no fixup leads out of it."""
+        return bisect_left(self._changeable, start) == bisect_left(self._changeable, end)
+
+    def address_at(self, view: View, position: int) -> int | None:
+        """Where a 32-bit absolute address in the code points."""
+        if self.binary.base is None:
+            return self.binary.addresses.get(position)
+        return view.number_at(position) % 2**64 - self.binary.base
 
     def way_into(self, start: int, last: int) -> str | None:
         """Describes a way from outside to the code after `start`, up to and including `last`."""
         first, end = self._targets.searchsorted((start, last), side="right")
         for index, source in enumerate(self._sources[first:end].tolist(), start=first):
+            if source == _TABLE:
+                return "a jump table"
             if source < 0:
                 return f"the symbol {self.binary.name_of(int(self._targets[index]))}"
             if not start <= source < last:

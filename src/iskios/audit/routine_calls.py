@@ -19,11 +19,12 @@ _SAMPLES = 1000
 
 
 def find(program: Program, policy: Policy) -> Positions:
-    view, offset = program.linked, policy.shadow_offset
+    view = program.linked
     calls = view.find(Kind.CALL)
     settled = [calls[:0]]
-    if offset is None:
+    if policy.shadow is None:
         return settled[0]
+    offset = policy.shadow.offset
     calls = calls[
         view.holds(calls - PASS_SIZE, PASS_AND_CALL)
         & view.holds(calls + CALL_SIZE, LOAD_R10 + saves.slot(offset, 0))

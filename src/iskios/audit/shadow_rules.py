@@ -1,43 +1,54 @@
 """The rules `calls` and `r10`: a return address lies only in %r10 or on the shadow stack.
 
 Calls and the few other writes allowed destroy %r10. It must be reloaded before its next use, and
-each reload must read a slot that the code just before it has filled.
+each reload must read a slot that the function has filled on every path.
 """
 
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
-from iced_x86 import Decoder, Instruction, Mnemonic, Register
+import numpy as np
+from iced_x86 import Instruction
 
-from iskios.audit import routine_calls, saves
-from iskios.audit.decoding import Kind, writes
-from iskios.audit.flow import RSB_FILLER, Flow
+from iskios.audit.decoding import Kind
+from iskios.audit.flow import Flow
 from iskios.audit.policy import Policy
-from iskios.audit.program import REACH, Program, View
+from iskios.audit.program import REACH, RSB_FILLER, Program, View
 from iskios.audit.routine_calls import CALL_SIZE, PASS_AND_CALL, PASS_SIZE
+from iskios.audit.survey import Survey
 from iskios.audit.verdicts import Passed, Site, Verdicts
 
-_LOAD_SIZE = 8
-_LOAD_RBP = bytes.fromhex("488bac24")
-# mov %rsp, (%r11); mov %r11, %rsp, and pop %rsp: a visit to the IRQ stack.
-_TO_IRQ_STACK, _FROM_IRQ_STACK = bytes.fromhex("498923 4c89dc"), b"\x5c"
 _KEEP_R10 = bytes([Kind.INSIDE, Kind.OTHER, Kind.STORE_R10])
+# Both rules need the survey, and it takes seconds. A program is audited by one policy only.
+_SURVEYS: WeakKeyDictionary[Program, Survey] = WeakKeyDictionary()
+
+
+def _prepare(program: Program, policy: Policy) -> tuple[Survey, Flow]:
+    if program not in _SURVEYS:
+        _SURVEYS[program] = Survey(program, policy)
+    survey = _SURVEYS[program]
+    return survey, Flow(program, policy.never_return, survey.lasting_saves)
 
 
 def calls(program: Program, policy: Policy) -> Verdicts:
-    routine = routine_calls.find(program, policy)
-    yield Passed(routine.tolist())
+    survey, flow = _prepare(program, policy)
+    yield Passed(survey.routine_calls.tolist())
+    for view in program.views:
+        found = view.find(Kind.CALL, Kind.INDIRECT_CALL)
+        if view is program.linked:
+            found = found[~np.isin(found, survey.routine_calls)]
+        leas = found - PASS_SIZE
+        is_settled = survey.clean[found] & view.holds(leas, PASS_AND_CALL)
+        is_settled &= ~program.have_ways_in(leas, found)
+        yield Passed(found[is_settled].tolist())
 
-    flow = Flow(program, policy.never_return)
-    for view, call in program.find(Kind.CALL, Kind.INDIRECT_CALL, but=routine):
-        if not view.code.startswith(RSB_FILLER, call):
-            instruction = view.instruction_at(call)
-            problem = _why_not_passed(program, view, call, instruction.next_ip)
-            yield Site(view, call, problem or _why_not_reloaded(program, flow, view, instruction))
-
-    for view, load in program.find(Kind.LOAD_R10, but=routine + CALL_SIZE):
-        is_reload = view.number_at(load + 4) == policy.shadow_offset
-        if is_reload and (why := _why_not_saved(program, view, load, policy)):
-            yield Site(view, load, why)
+        for call in found[~is_settled].tolist():
+            if not view.code.startswith(RSB_FILLER, call):
+                instruction = view.instruction_at(call)
+                problem = _why_not_passed(program, view, call, instruction.next_ip)
+                if not problem and not survey.clean[call]:
+                    problem = _why_not_reloaded(program, flow, view, instruction)
+                yield Site(view, call, problem)
+    yield from survey.faults
 
 
 def _why_not_passed(program: Program, view: View, call: int, end: int) -> str | None:
@@ -63,46 +74,19 @@ def _why_not_reloaded(program: Program, flow: Flow, view: View, call: Instructio
     return f"%r10 is not reloaded between the call and its use at {program.binary.name_of(use)}"
 
 
-def _why_not_saved(program: Program, view: View, load: int, policy: Policy) -> str | None:
-    offset = view.number_at(load + 4)
-    save = saves.last_before(view, load, offset, policy.rights)
-    if save is None:
-        return "%r10 is reloaded, but no intact save to that slot comes before"
-    if way := program.way_into(save.start, load):
-        return f"{way} gets to the reload without the save"
-    if _moves_stack(view.code[save.end : load]):
-        return "%rsp changes between the save and the reload"
-    reload_rbp = _LOAD_RBP + saves.slot(offset, 1)
-    if save.keeps_rbp and not view.code.startswith(reload_rbp, load + _LOAD_SIZE):
-        return "%rbp is saved with %r10, but not reloaded"
-    return None
-
-
-@lru_cache(maxsize=4096)
-def _moves_stack(code: bytes) -> bool:
-    before, found, rest = code.partition(_TO_IRQ_STACK)
-    if found and rest.endswith(_FROM_IRQ_STACK):
-        return _moves_stack(before) or _moves_stack(rest.removesuffix(_FROM_IRQ_STACK))
-    return any(i.mnemonic != Mnemonic.CALL and writes(i, Register.RSP) for i in Decoder(64, code))
-
-
 def r10(program: Program, policy: Policy) -> Verdicts:
-    routine = routine_calls.find(program, policy)
-    leas, loads = routine - PASS_SIZE, routine + CALL_SIZE
+    survey, flow = _prepare(program, policy)
+    leas, loads = survey.routine_calls - PASS_SIZE, survey.routine_calls + CALL_SIZE
     yield Passed(leas.tolist() + loads.tolist())
 
     for view, position in program.find(Kind.WRITE_R10):
         yield Site(view, position, "the instruction overwrites the return address in %r10")
-    for view, position in program.find(Kind.LOAD_R10, but=loads):
-        is_reload = view.number_at(position + 4) == policy.shadow_offset
-        problem = None if is_reload else "%r10 is loaded from elsewhere than the shadow of (%rsp)"
-        yield Site(view, position, problem)
+    yield from survey.loads
 
     # Entry code clears %r10, and an alternative may leave out the call that an LEA is meant for.
-    flow = Flow(program, policy.never_return)
     for view, position in program.find(Kind.PASS_R10, Kind.CLEAR_R10, but=leas):
         problem = None
-        if not view.code.startswith(PASS_AND_CALL, position):
+        if not view.code.startswith(PASS_AND_CALL, position) and not survey.clean[position]:
             use = flow.use_of_r10(view, view.instruction_at(position).next_ip)
             if use is not None:
                 problem = f"this value is used as a return address at {program.binary.name_of(use)}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from iced_x86 import Formatter, FormatterSyntax, OpKind
 
-from iskios.audit import branch_rules, elf, exceptions, key_rules, policy, saves, shadow_rules
+from iskios.audit import branch_rules, elf, exceptions, key_rules, policy, shadow_rules, survey
 from iskios.audit.binary import Binary
 from iskios.audit.policy import Policy
 from iskios.audit.program import Program
@@ -51,8 +51,8 @@ def _audit(variant: str | None, paths: list[Path], wanted: Policy) -> Report:
     files = []
     for path in paths if wanted.rules else []:
         program = _load(path)
-        if wanted.shadow_offset is None:
-            wanted = replace(wanted, shadow_offset=saves.shadow_offset(program.linked))
+        if wanted.shadow is None:
+            wanted = replace(wanted, shadow=survey.shadow_of(program, wanted))
         checked, findings = _run_rules(program, wanted)
         # A module cannot earn an exception by naming a function after one of the kernel's.
         if program.binary.base is not None:

@@ -41,12 +41,13 @@ def link():
 
 @pytest.fixture(scope="session")
 def assemble(toolchain, link):
-    """Builds good.s, after replacing each key of `changes` by its value."""
+    """Builds good.s and any `more`, after replacing each key of `changes` by its value."""
 
-    def build(changes=None, form="kernel"):
-        source = (HERE / "good.s").read_text()
+    def build(changes=None, form="kernel", more=()):
+        source = ".set IS_MODULE, 1\n" if form == "module" else ""
+        source += "".join((HERE / name).read_text() for name in ("good.s", *more))
         for old, new in (changes or {}).items():
-            assert source.count(old) == 1, f"good.s must hold {old!r} once"
+            assert source.count(old) == 1, f"the source must hold {old!r} once"
             source = source.replace(old, new)
         return toolchain(f"{build_root.COMPILER} -c in.s; {link(form)}", {"in.s": source})
 

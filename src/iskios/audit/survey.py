@@ -33,8 +33,8 @@ _ELSEWHERE = "%r10 is loaded from elsewhere than the shadow of its frame"
 def shadow_of(program: Program, policy: Policy) -> Shadow | None:
     """The layout that a file shows."""
     view, routines = program.linked, shared_saves.routines(program.binary)
-    # A kernel holds the routines of every plane, but a module imports only a few.
-    held = [r.plane + 1 for r in routines if r.position not in program.binary.imports]
+    # A kernel holds the routines of every plane, but a module names only a few.
+    held = [routine.plane + 1 for routine in routines if program.binary.base is not None]
     count = policy.planes or min(max(held, default=MOST_PLANES), MOST_PLANES)
     reloads = [view.number_at(load + 4) for load in view.find(Kind.LOAD_R10).tolist()]
     return planes.infer(reloads, {routine.plane for routine in routines}, count)

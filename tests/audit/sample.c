@@ -31,6 +31,23 @@ long jump_table(int n, long a) {
   return 0;
 }
 
+__attribute__((noinline)) long many(long a, long b, long c, long d, long e,
+                                    long f, long g, long h) {
+  return a + b * c + d * e + f * g + h;
+}
+
+long loops_and_pushes(long n, long (*next)(long)) {
+  long sum = 0;
+  while (n > 0) {
+    if (n & 1)
+      sum += many(n, sum, 1, 2, 3, 4, n, sum);
+    if (sum == 13)
+      panic();
+    n = next(n);
+  }
+  return sum;
+}
+
 long restores_rsp_from_rbp(long (*use)(char *), long size) {
   return use(__builtin_alloca(size)) + 1;
 }

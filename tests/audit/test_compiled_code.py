@@ -1,5 +1,7 @@
 """The audit and the real plugin agree, and every byte of what the plugin adds is looked at."""
 
+import re
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -17,15 +19,16 @@ SHADOW = [
     "-iskios-pkru=0xffec",
 ]
 OPTIONS = {"pkk": SMEP, "pkk+ss": SHADOW, "pkk+ss-swo": [*SHADOW, "-iskios-swo"], "vanilla": []}
+TUNINGS = ["-iskios-save-once", "-iskios-shared-writes", "-iskios-shadow-planes=4"]
 
 
 @pytest.fixture(scope="module")
 def compile_as(toolchain, link):
     plugin_file = plugin.ensure(build_root.ensure())
 
-    def build(variant, form="kernel"):
+    def build(variant, form="kernel", tunings=()):
         flags = "-O2 -fno-pic -mcmodel=kernel -mno-red-zone -fplugin=/iskios.so"
-        options = " ".join(f"-mllvm={option}" for option in OPTIONS[variant])
+        options = " ".join(f"-mllvm={option}" for option in [*OPTIONS[variant], *tunings])
         return toolchain(
             f"{build_root.COMPILER} {flags} {options} -c in.c; {link(form)}",
             {"in.c": Path(__file__).with_name("sample.c").read_text()},
@@ -41,6 +44,25 @@ def test_compiled_code_follows_its_variants_rules(compile_as, name, form):
     (file,) = audit_kernel(variants.find(name), compile_as(name, form)).files
     assert file.findings == []
     assert file.checked["branches"] >= 4
+
+
+@pytest.mark.parametrize("name", ["pkk+ss", "pkk+ss-swo"])
+@pytest.mark.parametrize(
+    "tunings", [some for n in (1, 2, 3) for some in combinations(TUNINGS, n)], ids=" ".join
+)
+def test_tuned_code_follows_the_rules(compile_as, name, tunings):
+    assert audit_file(compile_as(name, "module", tunings)).findings == []
+
+
+def test_tuned_code_needs_each_of_its_reloads_and_saves(compile_as):
+    module = compile_as("pkk+ss-swo", "module", TUNINGS)
+    good = module.read_bytes()
+    # The reloads, and the moves to %r11 of the shared saves.
+    needed = list(re.finditer(rb"\x4c\x8b\x94\x24....|\x4d\x89\xd3", good, flags=re.DOTALL))
+    assert {len(match[0]) for match in needed} == {8, 3}
+    for match in needed:
+        module.write_bytes(good[: match.start()] + b"\x90" * len(match[0]) + good[match.end() :])
+        assert not audit_file(module).passed, match
 
 
 def test_code_without_the_passes_fails(compile_as):

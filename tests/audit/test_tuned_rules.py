@@ -12,7 +12,13 @@ ARGUMENTS = "push %rax; push %rax; calls; add $16, %rsp # stack arguments"
 EARLY = "jz .Lonce_unsaved # early way out"
 FIRST, SECOND = "inline 1, 0 # first in twice", "write 3, 1 # second in twice"
 ROUTINE, LEAF = "routine 2, 3 # for once", "lea 1(%rdi), %rax # leaf's body"
+PER_CALL = "shared 0, 0 # first in copies_rsp"
 COMPARE = "cmp %r10, SHADOW+2*PLANE+24(%rsp)"
+WITH_RBP = (
+    "xor %ecx, %ecx; rdpkru; xor $0x20, %eax; wrpkru; guard 0xffcc\n"
+    "mov %r10, SHADOW+8(%rsp); mov %rbp, SHADOW+16(%rsp)\n"
+    "xor %ecx, %ecx; xor $0x20, %eax; wrpkru; guard 0xffec"
+)
 UNSAVED, DESTROYED, UNKNOWN = "no intact save", "not reloaded", "%rsp is not known"
 ABOVE, STRAY = "above the function's frame", "not the end of an intact save"
 
@@ -35,6 +41,8 @@ DAMAGE = [
     ("# before far_apart's save", "calls", "far_apart", DESTROYED),
     ("# before direct", "lea 1f(%rip), %r10; call leaf; 1: jmp twice", "direct", DESTROYED),
     ("push $1f; iretq", "push $leaf; iretq", "serialises", DESTROYED),
+    ("load 2, 1 # in the weak function", "", "gives_up", DESTROYED),
+    ("reload # between the calls", "", "copies_rsp", DESTROYED),
     ("calls panic # while saved", "calls", "may_panic", DESTROYED),
     (".Lside_saved, 0, 0 # after", ".Lside_unsaved, 0, 0 #", "side_exits", DESTROYED),
     (".Lside_saved, 0 # while", ".Lside_unsaved, 0 #", "side_exits", DESTROYED),
@@ -64,6 +72,11 @@ DAMAGE = [
         "once",
         UNKNOWN,
     ),
+    (PER_CALL, "", "copies_rsp", UNSAVED),
+    (PER_CALL, "shared 0, 0, slip=8", "copies_rsp", "without the save"),
+    (PER_CALL, "jz .Lcopies_saved; shared 0, 0", "copies_rsp", "without the save"),
+    (PER_CALL, "shared 0, 0; push %rax", "copies_rsp", "%rsp changes"),
+    (PER_CALL, "shared 2, 1; load 2, 1; shared 0, 0", "copies_rsp", UNKNOWN),
     # Ways into a save
     (SAVE, f"jz 1f; {COMPARE}; 1: je 2f; write 2, 3; 2:", "once", "inside the save"),
     (SAVE, "jz 1f; mov %r10, %r11; 1: calls __pkk_save_2_3", "once", "inside the save"),
@@ -108,6 +121,7 @@ DAMAGE = [
     (SECOND, f"write 2, 3; load 1, 0; {SECOND}", "twice", ABOVE),
     (SECOND, f"inline 5, 0; {SECOND}", "twice", "in no plane"),
     (SECOND, f"save SHADOW-8, SHADOW; {SECOND}", "twice", "in no plane"),
+    (SECOND, f"{WITH_RBP}; {SECOND}", "twice", "%rbp may go with it only"),
     ("load 3, 1 # last in twice", "load 3, 2", "twice", ABOVE),
     ("shared 1, 2 # in the deep case", "shared 2, 3; load 2, 3; shared 1, 2", "switches", ABOVE),
     ("inline 1, 0; calls; load 1, 0 # in", "inline 1, 1; calls; load 1, 1 #", "switches", ABOVE),

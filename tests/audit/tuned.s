@@ -81,6 +81,16 @@ function far_apart
 	reload
 	return
 
+# Its frame cannot be followed, so it keeps the per-call form.
+function copies_rsp
+	mov %rsp, %rax; mov %rax, %rsp
+	shared 0, 0 # first in copies_rsp
+.Lcopies_saved:
+	calls
+	reload # between the calls
+	write 0, 0; calls; reload
+	return
+
 function switches
 	js 1f
 	switch .Lshallow
@@ -164,6 +174,16 @@ function hopeful
 	calls stop
 	load 2, 1; pop %rbx; return
 
+# An overridden weak function follows this one, without its symbol.
+function gives_up
+	calls panic
+	.size gives_up, . - gives_up
+	.p2align 4
+	push %rbx; switch .Lweak
+.Lweak_case:
+	shared 2, 1; calls; load 2, 1 # in the weak function
+	pop %rbx; return
+
 	.section .altinstr_aux, "ax"
 .Lfeature_test:
 	jnz .Lwarning
@@ -173,12 +193,15 @@ function hopeful
 	.p2align 3
 .Lshallow:
 	.quad .Lshallow_case
+.Lweak:
+	.quad .Lweak_case
 .Ldeep:
 	.quad .Ldeep_case, .Ldeep_end # deep cases
 	.quad leaf, .Lcomputed
 
 	.section .noinstr.text, "ax"
 .ifndef IS_MODULE
+	routine 0, 0
 	routine 1, 2
 	routine 2, 1
 	routine 2, 3 # for once

@@ -21,6 +21,7 @@ class Symbol(NamedTuple):
     is_function: bool
     is_global: bool
     name: str
+    size: int
 
 
 class Table(NamedTuple):

@@ -57,6 +57,7 @@ class _RawSymbol(NamedTuple):
     info: int
     section: int
     value: int
+    size: int
 
 
 def load(path: Path) -> Binary:
@@ -124,8 +125,8 @@ def _symbols(sections: list[_RawSection]) -> list[_RawSymbol]:
         raise Unusable("is stripped, and the audit needs symbols to find functions and tables")
     names = bytes(sections[table.link].data)
     return [
-        _RawSymbol(names[at : names.index(0, at)].decode(errors="replace"), info, section, value)
-        for at, info, _, section, value, _ in _SYMBOL.iter_unpack(table.data)
+        _RawSymbol(names[at : names.index(0, at)].decode(errors="replace"), info, *rest)
+        for at, info, _, *rest in _SYMBOL.iter_unpack(table.data)
     ]
 
 
@@ -180,7 +181,7 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
             key=lambda section: section.start,
         ),
         symbols=sorted(
-            Symbol(position, s.info & 15 == _STT_FUNC, s.info >> 4 != _STB_LOCAL, s.name)
+            Symbol(position, s.info & 15 == _STT_FUNC, s.info >> 4 != _STB_LOCAL, s.name, s.size)
             for s, position in zip(symbols, positions, strict=True)
             if s.section in code and s.info & 15 != _STT_SECTION and 0 <= position < size
         ),

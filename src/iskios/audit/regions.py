@@ -9,6 +9,8 @@ import numpy as np
 from iskios.audit.decoding import Kind
 from iskios.audit.program import RSB_FILLER, Program
 
+_FUNCTION_ALIGNMENT = 16
+
 
 class Regions:
     def __init__(self, program: Program) -> None:
@@ -22,6 +24,7 @@ class Regions:
             is_call = (view.kinds_at(sources) == Kind.CALL) & (targets >= 0)
             is_call[is_call] = ~view.holds(sources[is_call], RSB_FILLER)
             self.entries.update(targets[is_call & (targets < len(binary.code))].tolist())
+        self._ends = {s.position: s.position + s.size for s in binary.symbols if s.size}
         edges = {edge for section in binary.sections for edge in (section.start, section.end)}
         self._bounds = sorted(self.entries | edges | {0, len(binary.code)})
 
@@ -29,6 +32,12 @@ class Regions:
         index = bisect_right(self._bounds, position)
         is_inside = 0 < index < len(self._bounds)
         return range(self._bounds[index - 1], self._bounds[index]) if is_inside else range(0)
+
+    def may_start_nameless_function(self, position: int) -> bool:
+        """The linker keeps the code of an overridden weak function, but not its symbol."""
+        end = self._ends.get(self.around(position).start)
+        address = position + (self._program.binary.base or 0)
+        return end is not None and position >= end and address % _FUNCTION_ALIGNMENT == 0
 
     def groups(self, positions: Iterable[int]) -> Iterator[list[range]]:
         """The groups that hold these positions. Direct branches enter a group only at entries."""

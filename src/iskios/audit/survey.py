@@ -4,6 +4,7 @@ The cheapest proof that works is taken: the usual form of a call, in bulk; a sav
 (%rsp) just before the reload; or a walk of every path through the function.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -16,7 +17,7 @@ from iskios.audit.flow import Flow
 from iskios.audit.frames import FROM_IRQ_STACK, TO_IRQ_STACK, Frame
 from iskios.audit.planes import MOST_PLANES, Shadow
 from iskios.audit.policy import Policy
-from iskios.audit.program import Program, View
+from iskios.audit.program import REACH, Program, View
 from iskios.audit.regions import Regions
 from iskios.audit.routine_calls import CALL_SIZE
 from iskios.audit.saves import Save
@@ -56,20 +57,27 @@ class Survey:
         if (shadow := policy.shadow) is None:
             self.loads = [Site(view, load, _ELSEWHERE) for view, load in loads]
             return
-        doubts = [Site(v, at, _why_not_just_saved(program, v, at, policy)) for v, at in loads]
-        self.loads = [site for site in doubts if not site.problem]
-        doubts = [site for site in doubts if site.problem]
-        found = list(self._unusual_saves(program, policy, shadow))
+        found = sorted(self._unusual_saves(program, policy, shadow))
+        # These are the shared saves of the per-call form.
+        shared = [save for save in found if save.distance == shadow.offset]
+        sites = [
+            Site(v, at, _why_not_just_saved(program, v, at, policy, shared)) for v, at in loads
+        ]
+        self.loads = [site for site in sites if not site.problem]
+        doubts = [site for site in sites if site.problem]
         if not doubts and not found:
             return
 
         frames = self._walk(program, policy, shadow, found, [site.position for site in doubts])
         for site in doubts:
             self._judge_load(site, frames.get(site.position, Frame(None)), shadow)
-        for save in found:
-            self.lasting_saves.add(save.start)
+        self.lasting_saves.update(save.start for save in found)
+        for save in (save for save in found if save.distance != shadow.offset):
             depth = frames.get(save.start, Frame(None)).depth
-            if why := shadow.why_no_slot(save.distance, depth):
+            why = shadow.why_no_slot(save.distance, depth)
+            if not why and save.keeps_rbp:
+                why = "%rbp may go with it only in plane 0, word 0"
+            if why:
                 self.faults.append(Site(program.linked, save.start, f"%r10 is saved, but {why}"))
 
     def _unusual_saves(self, program: Program, policy: Policy, shadow: Shadow) -> Iterator[Save]:
@@ -148,12 +156,17 @@ def _why_not_intact(program: Program, save: Save) -> str | None:
     return None
 
 
-def _why_not_just_saved(program: Program, view: View, load: int, policy: Policy) -> str | None:
+def _why_not_just_saved(
+    program: Program, view: View, load: int, policy: Policy, shared: list[Save]
+) -> str | None:
     """Needs no knowledge of the frame, so it serves assembly and frames of any size."""
     offset = view.number_at(load + 4)
     if not policy.shadow or offset != policy.shadow.offset:
         return _NOT_SAVED
-    save = saves.last_before(view, load, offset, policy.rights)
+    index = bisect_left(shared, load, key=lambda save: save.start)
+    near = [save for save in shared[max(index - 1, 0) : index] if load - save.start < REACH]
+    inline = saves.last_before(view, load, offset, policy.rights)
+    save = max(filter(None, [*near, inline]), default=None)
     if save is None:
         return _NOT_SAVED
     if way := program.way_into(save.start, load):

@@ -59,11 +59,12 @@ class Walk:
                 is_function = region.start in self._regions.functions
                 self._start(region.start, Frame(0) if is_function else _UNKNOWN)
         for region, cases in self._cases.items():
-            for case in cases.every:
+            for case in sorted(set(cases.every).difference(*cases.by_jump.values())):
                 if case not in self._jumped_to:
                     # So what looked like a tail call was none.
                     self._start(case, Frame(0) if region in self._have_tail_jumps else _UNKNOWN)
-        for region in group:
+        # Code outside any function, such as a feature test, may yet be reached from one.
+        for region in sorted(group, key=lambda r: r.start not in self._regions.functions):
             self._follow_the_rest(region)
         return self._is_clean
 
@@ -73,7 +74,9 @@ class Walk:
         while (gap := self._covered.find(0, position, region.stop)) >= 0:
             position = self._after_padding(gap)
             if position < region.stop and not self._covered[position]:
-                if view.kind_at(position):
+                if self._regions.may_start_nameless_function(position):
+                    self._start(position, Frame(0))
+                elif view.kind_at(position):
                     self._start(position, self._dead_ends.get(gap, _UNKNOWN))
                 position += 1
 

@@ -6,7 +6,7 @@ BIN := .venv/bin
 # Passed through the environment, where the shell cannot misread them.
 export PROFILE LINUX SHARE
 
-.PHONY: help setup setup-libvirt reproduce nightly nightly-accept lint test test-all kernel-edit kernel-export lock clean
+.PHONY: help setup setup-libvirt reproduce calibrate nightly nightly-accept lint test test-all kernel-edit kernel-export train lock clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -26,6 +26,9 @@ setup-libvirt: setup ## Add libvirt's Python bindings, for --backend libvirt
 
 reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, all or compatibility
 	$(BIN)/iskios reproduce --profile "$$PROFILE"
+
+calibrate: setup ## Time our call and return sequences and the paper's on this CPU
+	$(BIN)/iskios calibrate
 
 nightly: setup ## Measure quick and one share of the rest, and compare with the baselines; SHARE=NAME
 	$(BIN)/iskios nightly $${SHARE:+--share "$$SHARE"}
@@ -52,6 +55,9 @@ kernel-edit: setup ## Make a git tree of Linux with the project's patches in LIN
 
 kernel-export: setup ## Write that tree's commits back to kernel-src/
 	$(BIN)/iskios dev kernel-export "$$LINUX"
+
+train: setup ## Learn anew which calls iskios inlines, into kernel-src/hot-calls.txt
+	$(BIN)/iskios dev train
 
 lock: setup ## Record the build root's package versions
 	$(BIN)/iskios dev lock

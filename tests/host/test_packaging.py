@@ -40,4 +40,5 @@ def test_the_package_carries_its_data(tmp_path, pack):
     data = tmp_path / "site/iskios/data"
     assert found.strip() == str(data)
     needed = ["images/debian/overlay/etc/passwd", "requirements/run.txt", *extras]
+    needed += ["experiments/calibrate/enter.S", "experiments/calibrate/linux/linkage.h"]
     assert [name for name in needed if not (data / name).exists()] == []

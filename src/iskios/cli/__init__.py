@@ -11,6 +11,7 @@ from iskios.cli import (
     box,
     bundle,
     cache,
+    calibrate,
     checks,
     dev,
     host,
@@ -35,6 +36,7 @@ app.add_typer(checks.app)
 app.add_typer(audit.app)
 app.add_typer(runs.app)
 app.add_typer(profile.app)
+app.add_typer(calibrate.app)
 app.add_typer(importing.app)
 app.add_typer(nightly.app)
 app.add_typer(bundle.app)

@@ -1,0 +1,1 @@
+"""Times the call and return sequences natively, on the host CPU."""

@@ -107,6 +107,12 @@ Transfer iskios::classify(const MachineInstr &MI) {
   return Transfer::None;
 }
 
+bool iskios::isCall(const MachineInstr &MI) {
+  return is_contained(
+      {Transfer::DirectCall, Transfer::IndirectCall, Transfer::AssemblyCall},
+      classify(MI));
+}
+
 void iskios::requirePlainConvention(const MachineFunction &MF) {
   const X86Names &X86 = X86Names::get(MF);
   const TargetSubtargetInfo &Target = MF.getSubtarget();

@@ -27,6 +27,9 @@ Transfer classify(const llvm::MachineInstr &MI);
 
 bool isAssemblyCall(const llvm::MachineInstr &MI);
 
+/// Whether final code calls, in any way, and so loses its %r10.
+bool isCall(const llvm::MachineInstr &MI);
+
 /// Fails if assembly goes on after a call without naming its own return point.
 void requireCallsComeLast(const llvm::MachineInstr &Assembly);
 

@@ -12,18 +12,24 @@ class Pass;
 
 namespace iskios {
 
-/// What the kernel and the compiler must agree on about the shadow stack.
-struct ShadowLayout {
-  /// Bytes from a stack word to its shadow.
+constexpr int GuardPageSize = 4096;
+
+struct ShadowOptions {
+  /// Bytes from a stack word to its shadow in the first plane.
   int32_t Offset;
   /// The low half of PKRU while the shadow is shut.
   uint16_t ShutPKRU;
   unsigned Key;
+  unsigned Planes;
+  bool SkipUnchanged, SaveOnce, SharedWrites;
+
+  /// Each is as large as the stack, and only the first has a guard below.
+  int64_t planeSize() const { return Offset - GuardPageSize; }
 };
 
 llvm::Pass *createTraceEntryPass();
 llvm::Pass *createReserveReturnRegisterPass();
-llvm::Pass *createShadowStackPass(ShadowLayout Layout, bool SkipUnchanged);
+llvm::Pass *createShadowStackPass(ShadowOptions Options);
 llvm::Pass *createReserveCheckRegistersPass();
 llvm::Pass *createBranchChecksPass(llvm::StringRef ExemptSection,
                                    bool HasShadowStack);

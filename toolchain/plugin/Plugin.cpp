@@ -22,6 +22,15 @@ static cl::opt<bool>
                 cl::desc("Return through %r10, saved on a shadow stack"));
 static cl::opt<bool>
     SWO("iskios-swo", cl::desc("Skip shadow writes that would change nothing"));
+static cl::opt<bool>
+    SaveOnce("iskios-save-once",
+             cl::desc("Save once on each path that calls, not at each call"));
+static cl::opt<bool>
+    SharedWrites("iskios-shared-writes",
+                 cl::desc("Write the shadow through the kernel's routines"));
+static cl::opt<unsigned>
+    Planes("iskios-shadow-planes", cl::init(1),
+           cl::desc("Spread the slots over this many shadows of the stack"));
 static cl::opt<int>
     ShadowOffset("iskios-shadow-offset",
                  cl::desc("Bytes from a stack word to its shadow"));
@@ -30,7 +39,7 @@ static cl::opt<unsigned> ShadowKey("iskios-shadow-key",
 static cl::opt<unsigned>
     KernelPKRU("iskios-pkru", cl::desc("The low half of the kernel's PKRU"));
 
-static ShadowLayout checkedShadowLayout() {
+static ShadowOptions checkedShadowOptions() {
   if (ShadowOffset == 0)
     reportFatalUsageError("iskios: -iskios-shadow-offset must not be zero");
   if (ShadowKey < 1 || ShadowKey > 7)
@@ -38,13 +47,23 @@ static ShadowLayout checkedShadowLayout() {
   if (KernelPKRU > UINT16_MAX || ((KernelPKRU >> (2 * ShadowKey)) & 3) != 2)
     reportFatalUsageError("iskios: -iskios-pkru must be 16 bits that leave "
                           "the shadow's key readable but not writable");
-  return {ShadowOffset, static_cast<uint16_t>(KernelPKRU), ShadowKey};
+  if (Planes < 1 || Planes > 5)
+    reportFatalUsageError("iskios: -iskios-shadow-planes must be from 1 to 5");
+  if (Planes > 1 && ShadowOffset <= GuardPageSize)
+    reportFatalUsageError("iskios: planes need -iskios-shadow-offset to be the "
+                          "size of the stack and one page");
+  return {ShadowOffset, static_cast<uint16_t>(KernelPKRU),
+          ShadowKey,    Planes,
+          SWO,          SaveOnce,
+          SharedWrites};
 }
 
 static void addPasses(TargetMachine &TM, PassManagerBase &,
                       TargetPassConfig *Config) {
-  if (SWO && !ShadowStack)
-    reportFatalUsageError("iskios: -iskios-swo needs -iskios-shadow-stack");
+  for (const cl::opt<bool> *Option : {&SWO, &SaveOnce, &SharedWrites})
+    if (*Option && !ShadowStack)
+      reportFatalUsageError("iskios: -" + Option->ArgStr +
+                            " needs -iskios-shadow-stack");
   if (!SMEP && !ShadowStack)
     return;
   if (TM.getTargetTriple().getArch() != Triple::x86_64)
@@ -56,7 +75,7 @@ static void addPasses(TargetMachine &TM, PassManagerBase &,
     Config->insertPass(&TwoAddressInstructionPassID,
                        createReserveReturnRegisterPass());
     Config->insertPass(&LiveDebugValuesID,
-                       createShadowStackPass(checkedShadowLayout(), SWO));
+                       createShadowStackPass(checkedShadowOptions()));
   }
   // Last, so that no shadow write spills a target between check and branch.
   if (SMEP) {

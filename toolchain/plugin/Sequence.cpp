@@ -4,6 +4,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/MC/MCContext.h"
 
 using namespace llvm;
 using namespace iskios;
@@ -12,11 +13,11 @@ static const MCInstrDesc &describe(const MachineFunction &MF, unsigned Opcode) {
   return MF.getSubtarget().getInstrInfo()->get(Opcode);
 }
 
-Sequence::Sequence(MachineInstr &Next)
-    : MF(*Next.getMF()), X86(X86Names::get(MF)), Location(Next.getDebugLoc()),
-      Current(Next.getParent()), End(&newLabel()) {
+Sequence::Sequence(MachineBasicBlock &Block, MachineBasicBlock::iterator Next)
+    : MF(*Block.getParent()), X86(X86Names::get(MF)),
+      Location(Block.findDebugLoc(Next)), Current(&Block), End(&newLabel()) {
   MF.insert(std::next(Current->getIterator()), End);
-  End->splice(End->begin(), Current, Next.getIterator(), Current->end());
+  End->splice(End->begin(), Current, Next, Current->end());
   End->transferSuccessors(Current);
   computeAndAddLiveIns(LiveAfter, *End);
 }
@@ -80,6 +81,20 @@ const MachineInstrBuilder &iskios::addStackWord(const MachineInstrBuilder &MIB,
                                                 int64_t Offset) {
   const X86Names &X86 = X86Names::get(*MIB->getMF());
   return MIB.addReg(X86.RSP).addImm(1).addReg(0).addImm(Offset).addReg(0);
+}
+
+void iskios::passReturnAddress(MachineInstr &Call) {
+  MachineFunction &MF = *Call.getMF();
+  const X86Names &X86 = X86Names::get(MF);
+  if (!Call.getPostInstrSymbol())
+    Call.setPostInstrSymbol(MF, MF.getContext().createTempSymbol("return"));
+  BuildMI(*Call.getParent(), Call, Call.getDebugLoc(), describe(MF, X86.LEA64r),
+          X86.R10)
+      .addReg(X86.RIP)
+      .addImm(1)
+      .addReg(0)
+      .addSym(Call.getPostInstrSymbol())
+      .addReg(0);
 }
 
 void iskios::returnThroughR10(MachineInstr &Return) {

@@ -15,7 +15,10 @@ class Sequence {
 public:
   /// Splits the block so that \p Next starts one. Work through a block from
   /// its end, or the splits take quadratic time.
-  explicit Sequence(llvm::MachineInstr &Next);
+  Sequence(llvm::MachineBasicBlock &Block,
+           llvm::MachineBasicBlock::iterator Next);
+  explicit Sequence(llvm::MachineInstr &Next)
+      : Sequence(*Next.getParent(), Next) {}
   Sequence(const Sequence &) = delete;
   /// Falls through to the next instruction, and updates liveness.
   ~Sequence();
@@ -49,6 +52,9 @@ private:
 /// Appends the operands of "Offset(%rsp)".
 const llvm::MachineInstrBuilder &addStackWord(const llvm::MachineInstrBuilder &,
                                               int64_t Offset);
+
+/// Puts "lea 1f(%rip), %r10" before a call, and the label after it.
+void passReturnAddress(llvm::MachineInstr &Call);
 
 /// Replaces a ret with "add $8, %rsp; jmp *%r10". objtool knows this pair.
 void returnThroughR10(llvm::MachineInstr &Return);

@@ -5,19 +5,10 @@
 // write-protected shadow across its own calls. The copy that "call" pushes is
 // only there for the unwinder.
 //
-//   call f      =>       cmp  %r10, SHADOW(%rsp)    # only with -iskios-swo
-//                        je   1f                    #
-//                        <push the live ones of %rax, %rcx and %rdx>
-//                        xor  %ecx, %ecx
-//                        rdpkru
-//                        <flip the write-disable bit>
-//                        mov  %r10, SHADOW(%rsp)
-//                        xor  %ecx, %ecx
-//                        <flip the write-disable bit>
-//                        <pop>
-//                     1: lea  2f(%rip), %r10
+//   call f      =>       <save>                     # see ShadowSlot.cpp
+//                        lea  1f(%rip), %r10
 //                        call f
-//                     2: mov  SHADOW(%rsp), %r10
+//                     1: <reload>
 //
 //   ret         =>       add  $8, %rsp
 //                        jmp  *%r10
@@ -25,150 +16,87 @@
 // Inline assembly that holds a call counts as one, and returns to its own end.
 
 #include "ControlFlow.h"
-#include "Passes.h"
-#include "Sequence.h"
+#include "ShadowSlot.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/MC/MCContext.h"
+#include "llvm/Support/xxhash.h"
 
 #define DEBUG_TYPE "iskios-shadow-stack"
 
 using namespace llvm;
 using namespace iskios;
 
-ALWAYS_ENABLED_STATISTIC(NumCalls, "Calls that save to the shadow stack");
+ALWAYS_ENABLED_STATISTIC(NumCalls, "Calls that pass %r10");
+ALWAYS_ENABLED_STATISTIC(NumSaves, "Saves to the shadow stack");
 ALWAYS_ENABLED_STATISTIC(NumReturns, "Returns through %r10");
 
 namespace {
 
-constexpr int WordSize = 8;
-
 class ShadowStack : public MachineFunctionPass {
 public:
   static inline char ID = 0;
-  ShadowStack(ShadowLayout Layout, bool SkipUnchanged)
-      : MachineFunctionPass(ID), Layout(Layout), SkipUnchanged(SkipUnchanged) {}
+  ShadowStack(ShadowOptions Options)
+      : MachineFunctionPass(ID), Options(Options) {}
   StringRef getPassName() const override { return "IskiOS shadow stack"; }
   bool runOnMachineFunction(MachineFunction &MF) override;
 
 private:
-  int64_t slot(size_t Index) const { return Layout.Offset + Index * WordSize; }
-  unsigned writeDisableBit() const { return 2u << (2 * Layout.Key); }
+  ShadowSlot slotOf(const MachineFunction &MF,
+                    const std::optional<Frame> &Stack) const;
+  void keepAcross(ArrayRef<MachineInstr *> Calls, MachineFunction &MF) const;
 
-  void flipWriteDisable(Sequence &Code, uint16_t Expected) const;
-  void jumpToEndIfSaved(Sequence &Code) const;
-  void saveBefore(MachineInstr &Call) const;
-  void passReturnAddress(MachineInstr &Call) const;
-  void reloadAfter(MachineInstr &Call) const;
-
-  const ShadowLayout Layout;
-  const bool SkipUnchanged;
-  const X86Names *X86 = nullptr;
-  const TargetInstrInfo *TII = nullptr;
-  /// The registers that this function keeps on the shadow, one slot each.
-  SmallVector<MCRegister, 2> Protected;
+  const ShadowOptions Options;
 };
 
 } // namespace
 
-/// Ring 3 can jump to any wrpkru in the kernel, and a hijacked branch can
-/// reach one with any %eax: hence the two checks.
-void ShadowStack::flipWriteDisable(Sequence &Code, uint16_t Expected) const {
-  Code.add(X86->XOR32ri, X86->EAX).addReg(X86->EAX).addImm(writeDisableBit());
-  Code.add(X86->WRPKRUr);
-  Code.add(X86->MOV64rs, X86->RCX).addReg(X86->CS);
-  Code.add(X86->TEST8ri).addReg(X86->CL).addImm(3);
-  MachineBasicBlock &Trap = Code.trapUnless(Condition::Equal);
-  Code.add(X86->CMP16ri).addReg(X86->AX).addImm(static_cast<int16_t>(Expected));
-  Code.jumpIf(Condition::NotEqual, Trap);
+/// Such a frame restores %rsp from %rbp, which callees spill to the ordinary
+/// stack, and %rsp decides which shadow slots are read.
+static bool dependsOnRBP(const MachineFunction &MF) {
+  return MF.getFrameInfo().hasVarSizedObjects() ||
+         MF.getSubtarget().getRegisterInfo()->hasStackRealignment(MF);
 }
 
-void ShadowStack::jumpToEndIfSaved(Sequence &Code) const {
-  MachineBasicBlock *Write = Protected.size() > 1 ? &Code.newLabel() : nullptr;
-  for (auto [Index, Reg] : enumerate(Protected)) {
-    addStackWord(Code.add(X86->CMP64mr), slot(Index)).addReg(Reg);
-    if (Reg == Protected.back())
-      Code.jumpIf(Condition::Equal, Code.endLabel());
-    else
-      Code.jumpIf(Condition::NotEqual, *Write);
+/// Functions that take turns at one depth rewrite a slot that they share. Any
+/// word from %rsp up to the pushed return address is the function's own.
+ShadowSlot ShadowStack::slotOf(const MachineFunction &MF,
+                               const std::optional<Frame> &Stack) const {
+  const X86Names &X86 = X86Names::get(MF);
+  if (dependsOnRBP(MF))
+    return {Options, X86, 0, 0, {X86.R10, X86.RBP}};
+  if (!Stack || Options.Planes == 1)
+    return {Options, X86, 0, 0, X86.R10};
+  uint64_t Hash = xxh3_64bits(MF.getName());
+  unsigned Words = std::min<unsigned>(Stack->body() + 1, SharedWords);
+  return {Options, X86, unsigned(Hash % Options.Planes),
+          unsigned(Hash / Options.Planes % Words), X86.R10};
+}
+
+void ShadowStack::keepAcross(ArrayRef<MachineInstr *> Calls,
+                             MachineFunction &MF) const {
+  std::optional<Frame> Stack = dependsOnRBP(MF) ? std::nullopt : Frame::of(MF);
+  ShadowSlot Slot = slotOf(MF, Stack);
+  SavePlan Plan = Options.SaveOnce && Stack
+                      ? planOnce(MF, *Stack, Options.ShutPKRU)
+                      : planEachCall(Calls);
+
+  // Reloads go first, since a save splits its block.
+  for (auto [Index, Access] : enumerate(Plan)) {
+    if (!Access.IsReload)
+      continue;
+    MachineInstr &Reload = Slot.reload(Access);
+    // A save just before it, with no call between, has to stay ahead of it.
+    if (Index && Plan[Index - 1].place() == Access.place())
+      Plan[Index - 1].Next = &Reload;
   }
-  if (Write)
-    Code.place(*Write);
-}
-
-void ShadowStack::saveBefore(MachineInstr &Call) const {
-  Sequence Code(Call);
-  if (Code.isLiveAfter(X86->EFLAGS))
-    refuse(*Call.getMF(), "the flags are live across a call");
-  auto ClearECX = [&] {
-    Code.add(X86->XOR32rr, X86->ECX)
-        .addReg(X86->ECX, RegState::Undef)
-        .addReg(X86->ECX, RegState::Undef);
-  };
-  SmallVector<MCRegister, 3> Spilled{X86->RAX, X86->RCX, X86->RDX};
-  erase_if(Spilled, [&](MCRegister Reg) { return !Code.isLiveAfter(Reg); });
-
-  if (SkipUnchanged)
-    jumpToEndIfSaved(Code);
-  for (MCRegister Reg : Spilled)
-    Code.push(Reg);
-  ClearECX();
-  Code.add(X86->RDPKRUr);
-  flipWriteDisable(Code, Layout.ShutPKRU ^ writeDisableBit());
-  for (auto [Index, Reg] : enumerate(Protected))
-    addStackWord(Code.add(X86->MOV64mr), slot(Spilled.size() + Index))
-        .addReg(Reg);
-  ClearECX();
-  flipWriteDisable(Code, Layout.ShutPKRU);
-  for (MCRegister Reg : reverse(Spilled))
-    Code.add(X86->POP64r, Reg);
-}
-
-void ShadowStack::passReturnAddress(MachineInstr &Call) const {
-  MachineFunction &MF = *Call.getMF();
-  if (!Call.getPostInstrSymbol())
-    Call.setPostInstrSymbol(MF, MF.getContext().createTempSymbol("return"));
-  BuildMI(*Call.getParent(), Call, Call.getDebugLoc(), TII->get(X86->LEA64r),
-          X86->R10)
-      .addReg(X86->RIP)
-      .addImm(1)
-      .addReg(0)
-      .addSym(Call.getPostInstrSymbol())
-      .addReg(0);
-}
-
-void ShadowStack::reloadAfter(MachineInstr &Call) const {
-  auto After = std::next(Call.getIterator());
-  for (auto [Index, Reg] : enumerate(Protected))
-    addStackWord(BuildMI(*Call.getParent(), After, Call.getDebugLoc(),
-                         TII->get(X86->MOV64rm), Reg),
-                 slot(Index));
-}
-
-/// objtool reports any code after such a call as unreachable.
-static bool neverReturns(const MachineInstr &Call) {
-  if (Call.isInlineAsm())
-    return false;
-  const MachineOperand &Target = Call.getOperand(0);
-  if (Target.isGlobal())
-    if (const auto *Callee = dyn_cast<Function>(Target.getGlobal()))
-      if (Callee->doesNotReturn())
-        return true;
-  // The compiler's own noreturn calls are known only by what follows them.
-  const MachineBasicBlock *Block = Call.getParent();
-  auto After = std::next(Call.getIterator());
-  while (std::all_of(After, Block->instr_end(), [](const MachineInstr &MI) {
-    return MI.isMetaInstruction();
-  })) {
-    if (Block->succ_empty() || !Block->getNextNode())
-      return true;
-    Block = Block->getNextNode();
-    After = Block->instr_begin();
-  }
-  return false;
+  erase_if(Plan, [](const ShadowAccess &Access) { return Access.IsReload; });
+  for (const ShadowAccess &Save : reverse(Plan))
+    Slot.save(Save);
+  for (MachineInstr *Call : reverse(Calls))
+    passReturnAddress(*Call);
+  NumSaves += Plan.size();
 }
 
 /// Checks that the reservation held. Implicit operands only keep %r10 alive.
@@ -184,16 +112,7 @@ static void requireR10Untouched(const MachineInstr &MI) {
 }
 
 bool ShadowStack::runOnMachineFunction(MachineFunction &MF) {
-  X86 = &X86Names::get(MF);
-  TII = MF.getSubtarget().getInstrInfo();
   requirePlainConvention(MF);
-
-  // Such a frame restores %rsp from %rbp, which callees spill to the ordinary
-  // stack, and %rsp decides which shadow slots are read.
-  Protected = {X86->R10};
-  if (MF.getFrameInfo().hasVarSizedObjects() ||
-      MF.getSubtarget().getRegisterInfo()->hasStackRealignment(MF))
-    Protected.push_back(X86->RBP);
 
   SmallVector<MachineInstr *> Calls, Returns;
   for (MachineBasicBlock &Block : MF) {
@@ -202,21 +121,15 @@ bool ShadowStack::runOnMachineFunction(MachineFunction &MF) {
       requireR10Untouched(MI);
       if (Kind == Transfer::AssemblyCall)
         requireCallsComeLast(MI);
-      if (is_contained({Transfer::DirectCall, Transfer::IndirectCall,
-                        Transfer::AssemblyCall},
-                       Kind))
+      if (isCall(MI))
         Calls.push_back(&MI);
       else if (Kind == Transfer::Return)
         Returns.push_back(&MI);
     }
   }
 
-  for (MachineInstr *Call : reverse(Calls)) {
-    if (!neverReturns(*Call))
-      reloadAfter(*Call);
-    saveBefore(*Call);
-    passReturnAddress(*Call);
-  }
+  if (!Calls.empty())
+    keepAcross(Calls, MF);
   for (MachineInstr *Return : Returns)
     returnThroughR10(*Return);
 
@@ -225,6 +138,6 @@ bool ShadowStack::runOnMachineFunction(MachineFunction &MF) {
   return !Calls.empty() || !Returns.empty();
 }
 
-Pass *iskios::createShadowStackPass(ShadowLayout Layout, bool SkipUnchanged) {
-  return new ShadowStack(Layout, SkipUnchanged);
+Pass *iskios::createShadowStackPass(ShadowOptions Options) {
+  return new ShadowStack(Options);
 }

@@ -184,6 +184,10 @@ function gives_up
 	shared 2, 1; calls; load 2, 1 # in the weak function
 	pop %rbx; return
 
+	.section .init.text, "ax"
+	.globl _einittext
+_einittext:
+
 	.section .altinstr_aux, "ax"
 .Lfeature_test:
 	jnz .Lwarning

@@ -184,6 +184,8 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
             Symbol(position, s.info & 15 == _STT_FUNC, s.info >> 4 != _STB_LOCAL, s.name, s.size)
             for s, position in zip(symbols, positions, strict=True)
             if s.section in code and s.info & 15 != _STT_SECTION and 0 <= position < size
+            # _einittext marks a section's end, and is no way into the one that follows.
+            if position != starts[s.section] + len(code[s.section].data)
         ),
         tables=tables,
         imports=imports,

@@ -57,9 +57,9 @@ def test_tuned_code_follows_the_rules(compile_as, name, tunings):
 def test_tuned_code_needs_each_of_its_reloads_and_saves(compile_as):
     module = compile_as("pkk+ss-swo", "module", TUNINGS)
     good = module.read_bytes()
-    # The reloads, and the moves to %r11 of the shared saves.
-    needed = list(re.finditer(rb"\x4c\x8b\x94\x24....|\x4d\x89\xd3", good, flags=re.DOTALL))
-    assert {len(match[0]) for match in needed} == {8, 3}
+    # The reloads, and the return addresses of the shared saves.
+    needed = list(re.finditer(rb"\x4c\x8b\x94\x24....|\x4c\x8d\x1d....", good, flags=re.DOTALL))
+    assert {len(match[0]) for match in needed} == {8, 7}
     for match in needed:
         module.write_bytes(good[: match.start()] + b"\x90" * len(match[0]) + good[match.end() :])
         assert not audit_file(module).passed, match

@@ -13,6 +13,7 @@ EARLY = "jz .Lonce_unsaved # early way out"
 FIRST, SECOND = "inline 1, 0 # first in twice", "write 3, 1 # second in twice"
 ROUTINE, LEAF = "routine 2, 3 # for once", "lea 1(%rdi), %rax # leaf's body"
 PER_CALL = "shared 0, 0 # first in copies_rsp"
+BOTH = "reload; mov SHADOW+8(%rsp), %rbp # both come back"
 COMPARE = "cmp %r10, SHADOW+2*PLANE+24(%rsp)"
 WITH_RBP = (
     "xor %ecx, %ecx; rdpkru; xor $0x20, %eax; wrpkru; guard 0xffcc\n"
@@ -79,18 +80,18 @@ DAMAGE = [
     (PER_CALL, "shared 2, 1; load 2, 1; shared 0, 0", "copies_rsp", UNKNOWN),
     # Ways into a save
     (SAVE, f"jz 1f; {COMPARE}; 1: je 2f; write 2, 3; 2:", "once", "inside the save"),
-    (SAVE, "jz 1f; mov %r10, %r11; 1: calls __pkk_save_2_3", "once", "inside the save"),
+    (SAVE, "jz 1f; lea 2f(%rip), %r11; 1: call __pkk_save_2_3; 2:", "once", "inside the save"),
     (FIRST, "jz . + 12; inline 1, 0", "twice", "inside the save"),
-    (SAVE, "1: write 2, 3; entry __ex_table, 1b + 3, .Lonce_loop, 0", "once", "a patch or a fixup"),
+    (SAVE, "1: write 2, 3; entry __ex_table, 1b + 7, .Lonce_loop, 0", "once", "a patch or a fixup"),
     (
         SAVE,
-        'alternative "mov %r10, %r11", nop, padding=0; calls __pkk_save_2_3',
+        'alternative "lea 5(%rip), %r11", nop, padding=0; call __pkk_save_2_3',
         "once",
         "a patch or a fixup",
     ),
     (SAVE, "calls __pkk_save_2_3", "once", STRAY),
-    (SAVE, "mov %rax, %r11; calls __pkk_save_2_3", "once", STRAY),
-    (SAVE, "mov %r10, %r11; inc %r11; calls __pkk_save_2_3", "once", STRAY),
+    (SAVE, "mov %rax, %r11; call __pkk_save_2_3", "once", STRAY),
+    (SAVE, "lea stop(%rip), %r11; call __pkk_save_2_3", "once", STRAY),
     (LEAF, "jmp __pkk_save_2_3", "leaf", STRAY),
     # %rsp
     ("calls # last in far_apart", "add $8, %rsp; calls; sub $8, %rsp", "far_apart", UNSAVED),
@@ -114,6 +115,12 @@ DAMAGE = [
     ('"pushf; pop %rax" # balanced', "pushf", "side_exits", UNKNOWN),
     ("pop %rsp # home again", "", "visits_irq_stack", UNKNOWN),
     ("calls; calls # on the IRQ stack", "push %rax", "visits_irq_stack", UNKNOWN),
+    # Realigned frames
+    (BOTH, "reload", "realigns", "%rbp is saved with %r10, but not reloaded"),
+    (BOTH, f"mov %rbp, %rsp; {BOTH}", "realigns", UNKNOWN),
+    ("calls # in realigns", "and $-32, %rsp; calls", "realigns", UNKNOWN),
+    ("and $-16, %rsp # realigns'", "and $16, %rsp #", "realigns", UNKNOWN),
+    ("push %rbp; mov %rsp, %rbp; and", "mov %rsp, %rbp; and", "realigns", UNSAVED),
     # Slots
     (FRAME, "sub $16, %rsp", "once", ABOVE),
     (FRAME, "push %rbx; sub $20, %rsp", "once", "not a whole word"),
@@ -132,6 +139,7 @@ ROUTINE_DAMAGE = [
     (ROUTINE, "routine 2, 3, slip=PLANE", "another slot than its name says"),
     (ROUTINE, "routine 2, 3, stored=rax", "not an intact write"),
     (ROUTINE, "routine 2, 3, shut=0xffcc", "not an intact write"),
+    (ROUTINE, "routine 2, 3, back=rax", "not an intact write"),
     (ROUTINE, "routine 2, 3, dropped=16", "not an intact write"),
     (ROUTINE, "function __pkk_save_2_3; return", "not an intact write"),
     (LEAF, "jz .Lopen_2_3", "a branch from leaf lands inside the routine"),
@@ -167,6 +175,12 @@ def test_damage_is_found(tuned, form, old, new, symbol, words):
 def test_a_damaged_routine_is_found(tuned, old, new, words):
     findings = audit_file(tuned({old: new}), ["calls"]).findings
     assert any(f.symbol == "__pkk_save_2_3" and words in f.problem for f in findings), findings
+
+
+def test_a_routine_checks_its_way_back_where_branches_are_checked(tuned):
+    kernel = tuned({"; check r10 # the way back": ""})
+    assert audit_file(kernel, ["calls", "r10"]).passed
+    assert not audit_file(kernel, ["branches", "calls"]).passed
 
 
 def test_a_module_cannot_bring_a_false_routine(tuned):
@@ -222,7 +236,7 @@ def test_a_module_must_use_the_planes_of_its_kernel(tuned):
 def test_a_bare_module_may_use_a_single_slot(toolchain, plane, distance):
     source = f"""
         .type f, @function
-    f:  push %rbx; mov %r10, %r11; lea 1f(%rip), %r10; call __pkk_save_{plane}_1
+    f:  push %rbx; lea 1f(%rip), %r11; call __pkk_save_{plane}_1
     1:  mov {distance + 8}(%rsp), %r10; add $16, %rsp; jmp *%r10
     """
     assert audit_file(toolchain("clang-22 -c in.s -o out", {"in.s": source})).findings == []

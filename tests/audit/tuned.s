@@ -2,7 +2,7 @@
 
 .set PLANE, SHADOW - 4096
 
-.macro routine plane, word, slip=0, stored=r11, shut=0xffec, dropped=8
+.macro routine plane, word, slip=0, stored=r10, shut=0xffec, dropped=8, back=r11
 	.globl __pkk_save_\plane\()_\word
 function __pkk_save_\plane\()_\word
 	push %rax; push %rcx; push %rdx
@@ -11,6 +11,7 @@ function __pkk_save_\plane\()_\word
 	mov %\stored, SHADOW + \plane * PLANE + 8 * \word + 32 + \slip(%rsp)
 	mov $\shut, %ax; xor %ecx, %ecx; wrpkru; guard \shut
 	pop %rdx; pop %rcx; pop %rax
+	mov %\back, %r10; check r10 # the way back
 	lea \dropped(%rsp), %rsp; jmp *%r10
 .endm
 
@@ -20,7 +21,8 @@ function __pkk_save_\plane\()_\word
 .endm
 
 .macro write plane, word
-	mov %r10, %r11; calls __pkk_save_\plane\()_\word
+	lea 4f(%rip), %r11; call __pkk_save_\plane\()_\word
+4:
 .endm
 
 .macro shared plane, word, slip=0
@@ -90,6 +92,21 @@ function copies_rsp
 	reload # between the calls
 	write 0, 0; calls; reload
 	return
+
+.macro save_both
+	xor %ecx, %ecx; rdpkru; xor $0x20, %eax; wrpkru; guard 0xffcc
+	mov %r10, SHADOW(%rsp); mov %rbp, SHADOW+8(%rsp)
+	xor %ecx, %ecx; xor $0x20, %eax; wrpkru; guard 0xffec
+.endm
+
+function realigns
+	push %rbp; mov %rsp, %rbp; and $-16, %rsp # realigns' frame
+	save_both
+1:	calls # in realigns
+	jnz 1b
+	.nops 300
+	reload; mov SHADOW+8(%rsp), %rbp # both come back
+	mov %rbp, %rsp; pop %rbp; return
 
 function switches
 	js 1f

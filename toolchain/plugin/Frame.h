@@ -12,7 +12,12 @@ namespace iskios {
 
 constexpr int WordSize = 8;
 
-/// Depths are in words.
+/// Assembly that names %rsp as an operand can make the compiler keep it in
+/// another register and copy it back. In a frame of fixed size that changes
+/// nothing, unless a callee has had the copy on the writable stack.
+bool dropCopiesToRSP(llvm::MachineFunction &MF);
+
+/// Depths are in words, and leave out the padding of a realigned frame.
 class Frame {
 public:
   /// Gives nothing if %rsp changes by an amount that is not a constant.
@@ -22,7 +27,7 @@ public:
   int body() const { return Body; }
   int depthBefore(const llvm::MachineBasicBlock &Block,
                   llvm::MachineBasicBlock::const_iterator Place) const;
-  /// Whether \p MI raises %rsp above the body.
+  /// Whether \p MI raises %rsp above the body, or takes it from %rbp.
   bool isLeftBy(const llvm::MachineInstr &MI) const;
 
   /// Takes note of an empty block that falls into \p Next.

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Inlines the calls that a training run made often, and leaves the other calls
-// of the same functions alone. It works on IR, so clang needs -fpass-plugin
-// too. Each line of -iskios-hot-calls=FILE is a comment, or
+// Inlines the calls that a training run made often, at a higher threshold than
+// others. It works on IR, so clang needs -fpass-plugin too. Each line of
+// -iskios-hot-calls=FILE is a comment, or
 //
 //   <caller> <callee> <calls in a million instructions>
 

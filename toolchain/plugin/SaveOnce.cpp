@@ -165,8 +165,9 @@ Planner::placeToSave(MachineBasicBlock &Block) const {
     if (Here.place() == Block.begin())
       return Possible;
     Next = &*std::prev(Here.place());
-    // The tracer has to find the return address in %r10.
-    if (Next->getOpcode() == TargetOpcode::FENTRY_CALL)
+    // The tracer and a realignment of %rsp have to come first.
+    if (Next->getOpcode() == TargetOpcode::FENTRY_CALL ||
+        Next->getFlag(MachineInstr::FrameSetup))
       return Possible;
     if (!Next->isDebugInstr())
       Live.stepBackward(*Next);

@@ -83,13 +83,13 @@ const MachineInstrBuilder &iskios::addStackWord(const MachineInstrBuilder &MIB,
   return MIB.addReg(X86.RSP).addImm(1).addReg(0).addImm(Offset).addReg(0);
 }
 
-void iskios::passReturnAddress(MachineInstr &Call) {
+void iskios::passReturnAddress(MachineInstr &Call, MCRegister Reg) {
   MachineFunction &MF = *Call.getMF();
   const X86Names &X86 = X86Names::get(MF);
   if (!Call.getPostInstrSymbol())
     Call.setPostInstrSymbol(MF, MF.getContext().createTempSymbol("return"));
   BuildMI(*Call.getParent(), Call, Call.getDebugLoc(), describe(MF, X86.LEA64r),
-          X86.R10)
+          Reg)
       .addReg(X86.RIP)
       .addImm(1)
       .addReg(0)

@@ -53,8 +53,8 @@ private:
 const llvm::MachineInstrBuilder &addStackWord(const llvm::MachineInstrBuilder &,
                                               int64_t Offset);
 
-/// Puts "lea 1f(%rip), %r10" before a call, and the label after it.
-void passReturnAddress(llvm::MachineInstr &Call);
+/// Puts "lea 1f(%rip), <Reg>" before a call, and the label after it.
+void passReturnAddress(llvm::MachineInstr &Call, llvm::MCRegister Reg);
 
 /// Replaces a ret with "add $8, %rsp; jmp *%r10". objtool knows this pair.
 void returnThroughR10(llvm::MachineInstr &Return);

@@ -14,8 +14,7 @@
 //                     <flip the write-disable bit>
 //                     <pop>
 //
-//              or     mov  %r10, %r11          # with -iskios-shared-writes
-//                     lea  1f(%rip), %r10
+//              or     lea  1f(%rip), %r11      # with -iskios-shared-writes
 //                     call __pkk_save_<plane>_<word>
 //
 //   <reload>   =      mov  SLOT(%rsp), %r10
@@ -88,12 +87,12 @@ void ShadowSlot::callSharedWrite(Sequence &Code, int Pushed) const {
   std::string Name =
       ("__pkk_save_" + Twine(Plane) + "_" + Twine(Word + Pushed)).str();
   MachineFunction &MF = *Code.endLabel().getParent();
-  Code.add(X86.MOV64rr, X86.R11).addReg(X86.R10);
   passReturnAddress(*Code.add(X86.CALL64pcrel32)
                          .addExternalSymbol(MF.createExternalSymbolName(Name))
                          .addReg(X86.R10, RegState::Implicit)
                          .addReg(X86.R11, RegState::Implicit)
-                         .addReg(X86.EFLAGS, RegState::ImplicitDefine));
+                         .addReg(X86.EFLAGS, RegState::ImplicitDefine),
+                    X86.R11);
 }
 
 void ShadowSlot::save(const ShadowAccess &Access) const {

@@ -76,7 +76,7 @@ ShadowSlot ShadowStack::slotOf(const MachineFunction &MF,
 
 void ShadowStack::keepAcross(ArrayRef<MachineInstr *> Calls,
                              MachineFunction &MF) const {
-  std::optional<Frame> Stack = dependsOnRBP(MF) ? std::nullopt : Frame::of(MF);
+  std::optional<Frame> Stack = Frame::of(MF);
   ShadowSlot Slot = slotOf(MF, Stack);
   SavePlan Plan = Options.SaveOnce && Stack
                       ? planOnce(MF, *Stack, Options.ShutPKRU)
@@ -95,7 +95,7 @@ void ShadowStack::keepAcross(ArrayRef<MachineInstr *> Calls,
   for (const ShadowAccess &Save : reverse(Plan))
     Slot.save(Save);
   for (MachineInstr *Call : reverse(Calls))
-    passReturnAddress(*Call);
+    passReturnAddress(*Call, X86Names::get(MF).R10);
   NumSaves += Plan.size();
 }
 
@@ -113,6 +113,7 @@ static void requireR10Untouched(const MachineInstr &MI) {
 
 bool ShadowStack::runOnMachineFunction(MachineFunction &MF) {
   requirePlainConvention(MF);
+  bool Changed = dropCopiesToRSP(MF);
 
   SmallVector<MachineInstr *> Calls, Returns;
   for (MachineBasicBlock &Block : MF) {
@@ -135,7 +136,7 @@ bool ShadowStack::runOnMachineFunction(MachineFunction &MF) {
 
   NumCalls += Calls.size();
   NumReturns += Returns.size();
-  return !Calls.empty() || !Returns.empty();
+  return Changed || !Calls.empty() || !Returns.empty();
 }
 
 Pass *iskios::createShadowStackPass(ShadowOptions Options) {

@@ -10,6 +10,8 @@ from iskios.audit.planes import Slot
 
 # mov %rsp, (%r11); mov %r11, %rsp, and pop %rsp: a visit to the IRQ stack.
 TO_IRQ_STACK, FROM_IRQ_STACK = bytes.fromhex("498923 4c89dc"), b"\x5c"
+# and $-N, %rsp, less its number
+_REALIGN = bytes.fromhex("4883e4"), bytes.fromhex("4881e4")
 _SIGNS = {
     Code.SUB_RM64_IMM8: 1,
     Code.SUB_RM64_IMM32: 1,
@@ -58,6 +60,9 @@ class Frame(NamedTuple):
     def after(self, instruction: bytes) -> "Frame":
         if instruction == FROM_IRQ_STACK and self.left_at is not None:
             return Frame(self.left_at, self.slots, self.is_destroyed)
+        if instruction.startswith(_REALIGN) and instruction[-1] >= 0x80 and not self.slots:
+            # This only adds to the frame, so a slot within the known depth is still its own.
+            return self
         return self.grown(_growth(instruction))
 
 

@@ -15,6 +15,8 @@ class Slot(NamedTuple):
     plane: int
     # How far its stack word lies below the one with the function's return address.
     depth: int
+    # Whether %rbp lies in the word above.
+    keeps_rbp: bool = False
 
 
 class Shadow(NamedTuple):

@@ -39,12 +39,18 @@ def calls(program: Program, policy: Policy) -> Verdicts:
         leas = found - PASS_SIZE
         is_settled = survey.clean[found] & view.holds(leas, PASS_AND_CALL)
         is_settled &= ~program.have_ways_in(leas, found)
+        # A shared save passes %r11 instead, and has been judged whole.
+        is_shared = np.isin(found, survey.shared_calls)
+        is_settled |= is_shared & survey.clean[found]
         yield Passed(found[is_settled].tolist())
 
-        for call in found[~is_settled].tolist():
+        for call, ends_save in zip(
+            found[~is_settled].tolist(), is_shared[~is_settled].tolist(), strict=True
+        ):
             if not view.code.startswith(RSB_FILLER, call):
                 instruction = view.instruction_at(call)
-                problem = _why_not_passed(program, view, call, instruction.next_ip)
+                end = instruction.next_ip
+                problem = None if ends_save else _why_not_passed(program, view, call, end)
                 if not problem and not survey.clean[call]:
                     problem = _why_not_reloaded(program, flow, view, instruction)
                 yield Site(view, call, problem)
@@ -80,14 +86,15 @@ def r10(program: Program, policy: Policy) -> Verdicts:
     yield Passed(leas.tolist() + loads.tolist())
 
     for view, position in program.find(Kind.WRITE_R10):
-        yield Site(view, position, "the instruction overwrites the return address in %r10")
+        problem = "the instruction overwrites the return address in %r10"
+        yield Site(view, position, None if position in survey.in_routines else problem)
     yield from survey.loads
 
     # Entry code clears %r10, and an alternative may leave out the call that an LEA is meant for.
     for view, position in program.find(Kind.PASS_R10, Kind.CLEAR_R10, but=leas):
-        problem = None
+        why = None
         if not view.code.startswith(PASS_AND_CALL, position) and not survey.clean[position]:
             use = flow.use_of_r10(view, view.instruction_at(position).next_ip)
             if use is not None:
-                problem = f"this value is used as a return address at {program.binary.name_of(use)}"
-        yield Site(view, position, problem)
+                why = f"this value is used as a return address at {program.binary.name_of(use)}"
+        yield Site(view, position, why)

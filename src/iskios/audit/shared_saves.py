@@ -1,7 +1,7 @@
 """Recognises the saves that leave the write to a routine, and checks the routines.
 
    cmp %r10, SLOT(%rsp); je 1f    # optional
-   mov %r10, %r11; lea 1f(%rip), %r10; call __pkk_save_<plane>_<word>
+   lea 1f(%rip), %r11; call __pkk_save_<plane>_<word>
 1:
 """
 
@@ -13,17 +13,20 @@ import numpy as np
 
 from iskios.audit import saves
 from iskios.audit.binary import Binary
+from iskios.audit.decoding import STORE_R10
 from iskios.audit.planes import Shadow
-from iskios.audit.policy import Rights
+from iskios.audit.policy import Policy
 from iskios.audit.program import Program, View
-from iskios.audit.routine_calls import CALL_SIZE, PASS_AND_CALL
+from iskios.audit.routine_calls import CALL_SIZE
 from iskios.audit.saves import Save
 
 _NAME = re.compile(r"__pkk_save_([0-9]{1,3})_([0-9]{1,3})")
-_BEFORE_TARGET = bytes.fromhex("4d89d3") + PASS_AND_CALL
+_BEFORE_TARGET = bytes.fromhex("4c8d1d05000000 e8")
 _SIZE = len(_BEFORE_TARGET) - 1 + CALL_SIZE
-_PUSHES, _STORE_R11 = bytes.fromhex("50 51 52"), bytes.fromhex("4c899c24")
-_POPS_AND_RETURN = bytes.fromhex("5a 59 58 488d642408 41ffe2")
+_PUSHES = bytes.fromhex("50 51 52")
+_POPS_AND_MOVE = bytes.fromhex("5a 59 58 4d89da")  # The last is mov %r11, %r10.
+_CHECK_R10 = bytes.fromhex("490fbae23f 7202 0f0b")
+_RETURN = bytes.fromhex("488d642408 41ffe2")
 
 
 class Routine(NamedTuple):
@@ -39,11 +42,23 @@ def routines(binary: Binary) -> list[Routine]:
     return [Routine(position, int(m[1]), int(m[2])) for position, m in matches if m]
 
 
-def why_broken(program: Program, routine: Routine, shadow: Shadow, rights: Rights) -> str | None:
+def _match(program: Program, routine: Routine, policy: Policy) -> re.Match[bytes] | None:
+    write = saves.with_shadow_open(re.escape(STORE_R10) + b"(....)", policy.rights)
+    # Unlike %r10, %r11 can hold any value when a hijacked branch gets here.
+    check = b"(?:%b)%b" % (re.escape(_CHECK_R10), b"" if "branches" in policy.rules else b"?")
+    pattern = re.escape(_PUSHES) + write + re.escape(_POPS_AND_MOVE) + check + re.escape(_RETURN)
+    return re.compile(pattern, flags=re.DOTALL).match(program.linked.code, routine.position)
+
+
+def extent(program: Program, routine: Routine, policy: Policy) -> range:
+    """Empty unless the file holds the routine, in its usual form."""
+    match = _match(program, routine, policy)
+    return range(*match.span()) if match else range(0)
+
+
+def why_broken(program: Program, routine: Routine, shadow: Shadow, policy: Policy) -> str | None:
     """A module goes by the name alone, so the bytes must do what the name says."""
-    write = saves.with_shadow_open(re.escape(_STORE_R11) + b"(....)", rights)
-    pattern = re.compile(re.escape(_PUSHES) + write + re.escape(_POPS_AND_RETURN), flags=re.DOTALL)
-    match = pattern.match(program.linked.code, routine.position)
+    match = _match(program, routine, policy)
     if not match or not program.is_fixed(*match.span()):
         return "the routine is not an intact write to the shadow"
     # The call and the three pushes have moved %rsp.

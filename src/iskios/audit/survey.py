@@ -28,6 +28,7 @@ _LOAD_SIZE = 8
 _LOAD_RBP = bytes.fromhex("488bac24")
 _NOT_SAVED = "%r10 is reloaded, but no intact save to that slot comes before"
 _STRAY_BRANCH = "the branch to the routine is not the end of an intact save"
+_RBP_LEFT = "%rbp is saved with %r10, but not reloaded"
 _ELSEWHERE = "%r10 is loaded from elsewhere than the shadow of its frame"
 
 
@@ -50,6 +51,9 @@ class Survey:
         self.loads: list[Site] = []
         # The saves whose value may come back far away.
         self.lasting_saves: set[int] = set()
+        # The branches to routines, which are judged with their saves, and the routines' own bytes.
+        self.shared_calls: list[int] = []
+        self.in_routines: set[int] = set()
         # Marks the functions in which a walk has found no use of a destroyed %r10.
         self.clean = np.zeros(len(program.linked.code), dtype=np.bool_)
 
@@ -85,17 +89,19 @@ class Survey:
         routines = shared_saves.routines(program.binary)
         for routine in routines:
             if routine.position not in program.binary.imports:
-                problem = shared_saves.why_broken(program, routine, shadow, policy.rights)
+                problem = shared_saves.why_broken(program, routine, shadow, policy)
+                self.in_routines.update(shared_saves.extent(program, routine, policy))
                 if problem:
                     self.faults.append(Site(program.linked, routine.position, problem))
 
         found = list(shared_saves.callers(program, routines, shadow))
+        self.shared_calls = [call for _, call, _ in found]
         stores = program.linked.find(Kind.STORE_R10)
         is_usual = np.zeros(len(stores), dtype=np.bool_)
         is_usual[stores.searchsorted(self.routine_calls) - 1] = True
         for store in stores[~is_usual].tolist():
             save = saves.around(program.linked, store, policy.rights)
-            if save and save.distance != shadow.offset:
+            if save and save.distance != shadow.offset and store not in self.in_routines:
                 found.append((program.linked, store, save))
 
         for view, position, save in found:
@@ -141,7 +147,11 @@ class Survey:
             self.loads.append(Site(view, load, f"{_ELSEWHERE}: {why}"))
             return
         self.loads.append(Site(view, load, None))
-        if shadow.slot(distance, frame.depth) not in frame.slots:
+        slot = shadow.slot(distance, frame.depth)
+        if slot and slot._replace(keeps_rbp=True) in frame.slots:
+            if not _reloads_rbp(view, load):
+                self.faults.append(Site(view, load, _RBP_LEFT))
+        elif slot not in frame.slots:
             if problem == _NOT_SAVED:
                 rest = f", and {why}" if why else " on every path, or %rsp has left the slot"
                 problem = _NOT_SAVED + rest
@@ -173,10 +183,12 @@ def _why_not_just_saved(
         return f"{way} gets to the reload without the save"
     if _moves_stack(view.code[save.end : load]):
         return "%rsp changes between the save and the reload"
-    reload_rbp = _LOAD_RBP + saves.slot(offset, 1)
-    if save.keeps_rbp and not view.code.startswith(reload_rbp, load + _LOAD_SIZE):
-        return "%rbp is saved with %r10, but not reloaded"
-    return None
+    return _RBP_LEFT if save.keeps_rbp and not _reloads_rbp(view, load) else None
+
+
+def _reloads_rbp(view: View, load: int) -> bool:
+    reload_rbp = _LOAD_RBP + saves.slot(view.number_at(load + 4), 1)
+    return view.code.startswith(reload_rbp, load + _LOAD_SIZE)
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,7 @@ from iskios.audit import jump_tables
 from iskios.audit.decoding import Kind
 from iskios.audit.flow import CALLS, IRET_FRAME, OVERWRITES, Flow, is_iret_to_next
 from iskios.audit.frames import TO_IRQ_STACK, Frame
-from iskios.audit.planes import WORD, Shadow
+from iskios.audit.planes import WORD, Shadow, Slot
 from iskios.audit.program import RSB_FILLER, Program, View
 from iskios.audit.regions import Regions
 from iskios.audit.saves import Save
@@ -189,9 +189,13 @@ class Walk:
         self._note(save.start, frame)
         self._use_r10(frame)
         slot = self._shadow.slot(save.distance, frame.depth)
-        # With %rbp, only a reload right after the call will do.
-        is_good = slot and not frame.is_destroyed and not save.keeps_rbp
-        slots = frame.slots | {slot} if slot and is_good else frozenset()
+        if not slot or frame.is_destroyed:
+            slots: frozenset[Slot] = frozenset()
+        elif save.keeps_rbp:
+            # It overwrites two words, and the upper one has to be the frame's too.
+            slots = frozenset([slot._replace(keeps_rbp=True)] if slot.depth else [])
+        else:
+            slots = frozenset(other for other in frame.slots if not other.keeps_rbp) | {slot}
         return Frame(frame.depth, slots, frame.is_destroyed or save.is_shared, frame.left_at)
 
     def _call(self, view: View, call: Instruction, frame: Frame) -> Frame | None:

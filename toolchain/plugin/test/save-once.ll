@@ -168,6 +168,25 @@ second:
   ret void
 }
 
+; Its epilogue takes %rsp from %rbp, which has to come back from the shadow.
+define void @realigned_frame() nounwind {
+; CHECK-LABEL: realigned_frame:
+; CHECK:       andq $-64, %rsp
+; CHECK:       cmpq %r10, 20480(%rsp)
+; CHECK:       movq %r10, 20480(%rsp)
+; CHECK-NEXT:  movq %rbp, 20488(%rsp)
+; CHECK:       callq callee
+; CHECK:       callq other
+; CHECK:       movq 20480(%rsp), %r10
+; CHECK-NEXT:  movq 20488(%rsp), %rbp
+; CHECK-NEXT:  movq %rbp, %rsp
+  %local = alloca i64, align 64
+  store volatile i64 0, ptr %local
+  call void @callee()
+  call void @other()
+  ret void
+}
+
 ; %rsp is not known here, so each call is protected by itself.
 define void @variable_frame(i64 %size) nounwind {
 ; CHECK-LABEL: variable_frame:

@@ -15,8 +15,7 @@ define void @has_buffer() nounwind {
 ; ONE:         cmpq %r10, [[SLOT:20480]](%rsp)
 ; FOUR:        cmpq %r10, [[SLOT:69680]](%rsp)
 ; CHECK-NEXT:  je [[SAVED:.LBB[0-9_]+]]
-; CHECK:       movq %r10, %r11
-; CHECK-NEXT:  leaq [[BACK:.Lreturn[0-9]+]](%rip), %r10
+; CHECK:       leaq [[BACK:.Lreturn[0-9]+]](%rip), %r11
 ; ONE-NEXT:    callq __pkk_save_0_0
 ; FOUR-NEXT:   callq __pkk_save_3_6
 ; CHECK-NEXT:  [[BACK]]:

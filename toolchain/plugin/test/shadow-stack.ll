@@ -158,3 +158,17 @@ define void @assembly_without_call() nounwind {
   call void asm sideeffect "nop # call nothing", "~{flags}"()
   ret void
 }
+
+; A callee may keep the copy of %rsp on the ordinary stack.
+define void @copy_of_rsp() nounwind {
+; CHECK-LABEL: copy_of_rsp:
+; CHECK:       movq %rsp, %rbx
+; CHECK-NOT:   %rbx, %rsp
+; CHECK:       jmpq *%r10
+; OFF-LABEL:   copy_of_rsp:
+; OFF:         movq %rbx, %rsp
+  %rsp = call i64 @llvm.read_register.i64(metadata !{!"rsp"})
+  call void @callee()
+  call void @llvm.write_register.i64(metadata !{!"rsp"}, i64 %rsp)
+  ret void
+}

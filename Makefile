@@ -24,7 +24,7 @@ setup: .venv/installed ## Install the host's packages and .venv/bin/iskios
 setup-libvirt: setup ## Add libvirt's Python bindings, for --backend libvirt
 	$(BIN)/pip install --quiet --require-hashes -r requirements/libvirt.txt
 
-reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, all or compatibility
+reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, tuning, all or compatibility
 	$(BIN)/iskios reproduce --profile "$$PROFILE"
 
 calibrate: setup ## Time our call and return sequences and the paper's on this CPU
@@ -43,7 +43,7 @@ lint: setup ## Run every linter
 	PATH="$$PWD/$(BIN):$$PATH" ansible-lint --offline playbooks
 	$(BIN)/iskios dev lint
 
-test: lint ## Linters, lit tests, unit tests, and guest tests on three builds
+test: lint ## Linters, lit tests, unit tests, and guest tests on four builds
 	$(BIN)/iskios dev lit
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 

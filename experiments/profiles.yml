@@ -9,7 +9,7 @@ quick:
   repetitions: 10
 
 paper:
-  description: Every table and figure of the 2021 paper, with ten kernels from six builds
+  description: Every table and figure of the 2021 paper, with its ten kernels and iskios, from seven builds
   variants:
     - vanilla
     - pkk
@@ -21,10 +21,11 @@ paper:
     - pkk+xom+ss
     - pkk+xom+ss-swo
     - pkk+xom+ss-swo-inline
+    - iskios
   suites: [latency, bandwidth, size, macro, phoronix, syscalls, checks]
   only:
-    macro: &table-1 [vanilla, pkk, pkk+xom, pkk+ss-swo-inline, pkk+xom+ss-swo-inline]
-    phoronix: *table-1
+    macro: &applications [vanilla, pkk, pkk+xom, pkk+ss-swo-inline, pkk+xom+ss-swo-inline, iskios]
+    phoronix: &table-1 [vanilla, pkk, pkk+xom, pkk+ss-swo-inline, pkk+xom+ss-swo-inline]
     syscalls: [pkk]
   repetitions: 10
 
@@ -34,8 +35,28 @@ scan:
   suites: [latency, bandwidth, size, checks]
   repetitions: 10
 
+tuning:
+  description: The targets of iskios, and what each of its optimisations buys, from eleven builds
+  variants:
+    - vanilla
+    - pkk+xom
+    - pkk+scan
+    - pkk+xom+ss-swo
+    - pkk+xom+ss-swo-inline
+    - iskios
+    - iskios-no-save-once
+    - iskios-no-shared-writes
+    - iskios-no-spread
+    - iskios-no-entry-skip
+    - iskios-no-hot-inline
+    - vanilla-hot-inline
+  suites: [latency, size, macro, checks]
+  only:
+    macro: [vanilla, pkk+xom, pkk+scan, pkk+xom+ss-swo, iskios]
+  repetitions: 10
+
 all:
-  description: Every measured variant, from six builds
+  description: The variants of paper and scan, from seven builds
   variants:
     - vanilla
     - pkk
@@ -51,7 +72,7 @@ all:
     - iskios
   suites: [latency, bandwidth, size, macro, phoronix, syscalls, checks]
   only:
-    macro: [vanilla, pkk, pkk+xom, pkk+ss-swo-inline, pkk+xom+ss-swo-inline, iskios]
+    macro: *applications
     phoronix: *table-1
     syscalls: [pkk]
   repetitions: 10

@@ -1,10 +1,11 @@
 # The kernels that can be built and measured.
 #
-#   config   fragments in config/, over tinyconfig; a later one overrides an earlier one
-#   append   boot parameters; variants that differ only here share one build
-#   boot     words that the kernel's "pkk:" line must hold
-#   traits   what else changes the outcome of a check
-#   patched  false for Linux as it comes
+#   config      fragments in config/, over tinyconfig; a later one overrides an earlier one
+#   append      boot parameters; variants that differ only here share one build
+#   boot        words that the kernel's "pkk:" line must hold
+#   traits      what else changes the outcome of a check
+#   patched     false for Linux as it comes
+#   hot_inline  true to inline the calls in hot-calls.txt
 
 # The 2021 paper. Its prototype did not scan user code, so these boot without the scan.
 
@@ -76,9 +77,59 @@ pkk+scan:
   boot: keys=on smap=on smep=on xom=off shadow-stack=off swo=off inline=default scan=on
 
 iskios:
-  description: "Every protection: pkk+xom+ss-swo with the scan of user code"
-  config: [base, pkk, smep, ss, swo]
-  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+  description: Every protection, tuned. The variant to use
+  config: [base, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on
+
+# What each optimisation buys, for the profile `tuning`
+
+iskios-no-save-once:
+  description: iskios with a save and a reload at every call
+  config: [base, pkk, smep, ss, swo, shared-writes, spread, entry-skip]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    shared-writes=on planes=4 entry-skip=on
+
+iskios-no-shared-writes:
+  description: iskios with the shadow write repeated at every save
+  config: [base, pkk, smep, ss, swo, save-once, spread, entry-skip]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on planes=4 entry-skip=on
+
+iskios-no-spread:
+  description: iskios with one shadow for each stack
+  config: [base, pkk, smep, ss, swo, save-once, shared-writes, entry-skip]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on entry-skip=on
+
+iskios-no-entry-skip:
+  description: iskios with the user's PKRU written at every entry
+  config: [base, pkk, smep, ss, swo, save-once, shared-writes, spread]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4
+
+iskios-no-hot-inline:
+  description: iskios with the compiler's own inlining only
+  config: [base, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip]
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on
+
+vanilla-hot-inline:
+  description: vanilla with the inlining of iskios
+  patched: false
+  config: [base]
+  hot_inline: true
 
 # With a machine's devices and Linux's larger features, for the profile `compatibility`
 
@@ -90,9 +141,12 @@ vanilla-full:
 
 iskios-full:
   description: iskios with the features of vanilla-full
-  config: [base, machine, features, pkk, smep, ss, swo]
+  config: [base, machine, features, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip]
+  hot_inline: true
   traits: [32-bit]
-  boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on
 
 pkk+xom+ss-swo-inline-full:
   description: pkk+xom+ss-swo-inline with the features of vanilla-full

@@ -299,6 +299,18 @@ nmi-in-shadow-write:
     keys: not-applicable
     otherwise: handlers-find-key-open
 
+overwrite-interrupted-r11:
+  title: The saved %r11 of interrupted code, which shared writes take a return address in, is changed
+  probe: ask interrupted-r11
+  expect:
+    shared-writes: {result: refused, by: the shadow stack, output: ^changed=0$}
+    otherwise: {result: goes-through, output: ^changed=1$}
+
+fixup-sets-r11:
+  title: The fixup of a fault still sets %r11
+  probe: ask fixup-r11
+  expect: {otherwise: {result: works, output: ^r11=-14$}}
+
 # The page tables: once after the boot, and twice more around many tasks and split large pages
 
 walk-us-bit:

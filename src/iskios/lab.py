@@ -33,8 +33,8 @@ def variants_under_test() -> list[str]:
     """The variants of the profile in ISKIOS_TEST_PROFILE, which `make test-all` sets."""
     if profile := os.environ.get("ISKIOS_TEST_PROFILE"):
         return [variant.name for variant in make_plan(profile).variants]
-    # It shares a build with pkk.
-    return [*(variant.name for variant in make_plan("quick").variants), "pkk+scan"]
+    # pkk+scan shares a build with pkk.
+    return [*(variant.name for variant in make_plan("quick").variants), "pkk+scan", "iskios"]
 
 
 def build_kernel(variant: str) -> Kernel:

@@ -13,6 +13,7 @@ class _Entry(Record):
     description: str
     config: tuple[str, ...]
     patched: bool = True
+    hot_inline: bool = False
     append: tuple[str, ...] = ()
     boot: str = ""
     traits: tuple[str, ...] = ()
@@ -53,7 +54,7 @@ class Variant(_Entry):
     @property
     def recipe(self) -> object:
         """Equal for variants that differ only at boot, and so share a build."""
-        return self.patched, self.config, self.own
+        return self.patched, self.hot_inline, self.config, self.own
 
     @property
     def declared(self) -> set[str]:

@@ -30,9 +30,9 @@ def test_a_variant_gets_files_patches_and_plugin_and_vanilla_gets_none(iskios):
     assert "bzImage" in (pkk / "build.log").read_text()
 
 
-def test_fifteen_variants_take_nine_builds(iskios):
+def test_variants_that_differ_only_at_boot_share_a_build(iskios):
     done = iskios("build", *variants.load())
-    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (15, 9)
+    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (21, 16)
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,8 @@ static const struct {
 	{ "jump", probe_jump },
 	{ "key", probe_key },
 	{ "nmi-window", probe_nmi_window },
+	{ "interrupted-r11", probe_interrupted_r11 },
+	{ "fixup-r11", probe_fixup_r11 },
 	{ "open-all-keys", probe_open_all_keys },
 	{ "overflow", probe_overflow },
 	{ "pin", probe_pin },

@@ -18,8 +18,10 @@
 /* Without a shadow stack, the stack itself is where return addresses are kept. */
 #ifdef CONFIG_PKK_SHADOW_STACK
 #define SHADOW_OFFSET	CONFIG_PKK_SHADOW_OFFSET
+#define SHADOW_PLANES	CONFIG_PKK_SHADOW_PLANES
 #else
 #define SHADOW_OFFSET	0
+#define SHADOW_PLANES	1
 #endif
 
 /* What the kernel does not export. The host reads it from System.map and vmlinux. */
@@ -67,6 +69,9 @@ void stop_nmis(void);
 
 /* new_code.c */
 probe_t probe_jit, probe_free_jit, probe_poke_wrpkru, probe_evaluate;
+
+/* registers.c */
+probe_t probe_interrupted_r11, probe_fixup_r11;
 
 /* services.c */
 probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;

@@ -130,8 +130,11 @@ static void mark(struct walk *walk, unsigned long start, size_t size, enum use u
 
 static void mark_shadow_of(struct walk *walk, void *stack, size_t size)
 {
+	int plane;
+
 	walk->counts[STACKS]++;
-	mark(walk, (unsigned long)stack + SHADOW_OFFSET, size, SHADOW);
+	for (plane = 0; plane < SHADOW_PLANES; plane++)
+		mark(walk, (unsigned long)stack + SHADOW_OFFSET + plane * THREAD_SIZE, size, SHADOW);
 }
 
 static void mark_cpu(struct walk *walk, int cpu)

@@ -17,7 +17,7 @@ from iskios.variants import Variant
 T = TypeVar("T")
 Result = Literal["refused", "stopped", "goes-through", "works", "n/a"]
 Protection = Literal["keys", "smap", "smep", "xom", "shadow-stack", "scan", "otherwise"]
-_PROTECTIONS: tuple[str, ...] = (*get_args(Protection), "32-bit")
+_PROTECTIONS: tuple[str, ...] = (*get_args(Protection), "32-bit", "shared-writes")
 
 
 def _compiles(pattern: str) -> str:

@@ -9,6 +9,7 @@ import typer
 
 from iskios import build_root, linters, version_lock
 from iskios.kernel import development_tree, plugin, source
+from iskios.profiling import training
 
 app = typer.Typer(help="Work on the project itself.")
 
@@ -34,6 +35,12 @@ def kernel_export(
 def lock() -> None:
     """Record the build root's package versions."""
     version_lock.write(build_root.ensure().versions)
+
+
+@app.command()
+def train() -> None:
+    """Learn anew which of the kernel's calls to inline."""
+    plugin.hot_calls().write_text(training.hot_calls(), encoding="utf-8")
 
 
 @app.command()

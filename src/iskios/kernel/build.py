@@ -90,6 +90,8 @@ def entry(root: BuildRoot, variant: Variant, plugin_file: Path | None) -> cache.
         inputs["local_version"] = variant.local_version
     if plugin_file:
         inputs["plugin"] = file_digest(plugin_file)
+    if variant.hot_inline:
+        inputs["hot_calls"] = file_digest(plugin.hot_calls())
     return cache.Entry("kernel", inputs)
 
 

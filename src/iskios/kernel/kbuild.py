@@ -15,13 +15,23 @@ ENVIRONMENT = {
 }
 
 
+def _named_by_content(path: Path) -> str:
+    """Kbuild and ccache notice only a change of name."""
+    return f"/plugin/{path.stem}-{file_digest(path)[:KEY_LENGTH]}{path.suffix}"
+
+
 def plugin_arguments(
-    plugin: Path | None, *, always_loaded: bool = False
+    plugin: Path | None, *, always_loaded: bool = False, hot_calls: Path | None = None
 ) -> tuple[list[str], dict[str, Path]]:
-    """Make's arguments and the mounts for a plugin. Kbuild notices only a change of name."""
+    """Make's arguments and the mounts for a plugin."""
     if plugin is None:
         return [], {}
-    inside = f"/plugin/iskios-{file_digest(plugin)[:KEY_LENGTH]}.so"
+    inside = _named_by_content(plugin)
+    mounts = {inside: plugin}
     # Kbuild itself loads it only for the options that need our own passes.
-    loading = [f"KCFLAGS=-fplugin={inside}"] if always_loaded else []
-    return [f"PKK_PLUGIN={inside}", *loading], {inside: plugin}
+    flags = [f"-fplugin={inside}"] if always_loaded or hot_calls else []
+    if hot_calls:
+        calls = _named_by_content(hot_calls)
+        mounts[calls] = hot_calls
+        flags += [f"-fpass-plugin={inside}", f"-mllvm=-iskios-hot-calls={calls}"]
+    return [f"PKK_PLUGIN={inside}", *([f"KCFLAGS={' '.join(flags)}"] if flags else [])], mounts

@@ -6,6 +6,7 @@ from pathlib import Path
 from iskios import cache, tools
 from iskios.build_root import COMPILER, BuildRoot
 from iskios.kernel import config, kbuild, timing
+from iskios.kernel.plugin import hot_calls
 from iskios.variants import Variant
 
 _CCACHE = {
@@ -39,7 +40,9 @@ class ObjectTree:
     def make(self, what: str, *arguments: str) -> None:
         self.folder.mkdir(exist_ok=True)
         flags, plugin_mount = kbuild.plugin_arguments(
-            self.plugin, always_loaded=bool(self.variant.own.passes)
+            self.plugin,
+            always_loaded=bool(self.variant.own.passes),
+            hot_calls=hot_calls() if self.variant.hot_inline else None,
         )
         if self.variant.local_version:
             flags.append(f"LOCALVERSION={self.variant.local_version}")

@@ -54,8 +54,12 @@ def ensure(root: BuildRoot, passes: Sequence[Path] = ()) -> Path:
     return entry(root, passes).ensure(build) / FILE_NAME
 
 
+def hot_calls() -> Path:
+    return data_root() / "kernel-src/hot-calls.txt"
+
+
 def is_needed(variant: Variant) -> bool:
-    return variant.patched or bool(variant.own.passes)
+    return variant.patched or variant.hot_inline or bool(variant.own.passes)
 
 
 def is_missing(root: BuildRoot, variant: Variant) -> bool:

@@ -5,6 +5,7 @@
  * Under the user's PKRU only supervisor pages can be reached: cpu_entry_area,
  * which holds the entry and IST stacks, and cpu_tss_rw.
  */
+#include <asm/irq_vectors.h>
 #include <asm/pkk_asm.h>
 
 #ifdef CONFIG_PKK
@@ -48,12 +49,23 @@
 	.endif
 	xorl	%ecx, %ecx
 	rdpkru
+#ifdef CONFIG_PKK_ENTRY_SKIP
+	pushq	%rax
+	movl	$PKK_PKRU_KERNEL, %eax
+	PKK_WRPKRU PKK_LOW_KERNEL, clear_ecx=0
+	popq	%rax
+	movq	PER_CPU_VAR(pcpu_hot + X86_top_of_stack), %rcx
+	cmpl	%eax, PKK_SHADOW_OFFSET(%rcx)
+	je	.Lpkk_user_pkru_saved_\@
+	xorl	%ecx, %ecx
+#endif
 	pushq	%rax
 	PKK_BEGIN_SAVING
 	popq	%rax
 	movq	PER_CPU_VAR(pcpu_hot + X86_top_of_stack), %rcx
 	movl	%eax, PKK_SHADOW_OFFSET(%rcx)
 	PKK_END_SAVING
+.Lpkk_user_pkru_saved_\@:
 	.if \keep_regs
 	PKK_POP_SCRATCH
 	.endif
@@ -90,8 +102,12 @@
  * Saves the PKRU of interrupted kernel code: in %r12d, or with a shadow stack
  * in the shadow of pt_regs, along with %r10. %rsp points to pt_regs. That PKRU
  * can be the user's, since NMI, #MC, #DB and #DF also arrive in entry code.
+ *
+ * %r11 is the return address of a shared write, so it is kept too.
+ * No instruction there faults, and the fixup of a fault may have to set %r11:
+ * without @keep_r11, a zero says to take it from pt_regs.
  */
-.macro PKK_SAVE_INTERRUPTED
+.macro PKK_SAVE_INTERRUPTED keep_r11=0
 	xorl	%ecx, %ecx
 	rdpkru
 	movl	%eax, %r12d
@@ -99,6 +115,13 @@
 	PKK_BEGIN_SAVING
 	movl	%r12d, PKK_SHADOW_OFFSET + ORIG_RAX(%rsp)
 	movq	%r10, PKK_SHADOW_OFFSET + R10(%rsp)
+#ifdef CONFIG_PKK_SHARED_WRITES
+	.if \keep_r11
+	movq	%r11, PKK_SHADOW_OFFSET + R11(%rsp)
+	.else
+	movq	$0, PKK_SHADOW_OFFSET + R11(%rsp)
+	.endif
+#endif
 	PKK_END_SAVING
 #else
 	cmpl	$PKK_PKRU_KERNEL, %eax
@@ -122,6 +145,11 @@
 #ifdef CONFIG_PKK_SHADOW_STACK
 	movl	PKK_SHADOW_OFFSET + ORIG_RAX(%rsp), %r12d
 	movq	PKK_SHADOW_OFFSET + R10(%rsp), %r10
+#endif
+#ifdef CONFIG_PKK_SHARED_WRITES
+	movq	PKK_SHADOW_OFFSET + R11(%rsp), %r11
+	testq	%r11, %r11
+	cmovzq	R11(%rsp), %r11
 #endif
 	xorl	%ecx, %ecx
 	rdpkru
@@ -151,7 +179,7 @@
  * Calls error_entry() or paranoid_entry(). The call overwrites %r10, so the
  * registers are saved here and not there.
  */
-.macro PKK_CALL_ENTRY func:req paranoid=0
+.macro PKK_CALL_ENTRY func:req paranoid=0 vector=0
 	PUSH_REGS
 #ifndef CONFIG_PKK_SHADOW_STACK
 	CLEAR_REGS
@@ -160,7 +188,11 @@
 	testb	$3, CS(%rsp)
 	jnz	.Lpkk_from_user_\@
 	.endif
+	.if \paranoid || \vector >= FIRST_EXTERNAL_VECTOR
+	PKK_SAVE_INTERRUPTED keep_r11=1
+	.else
 	PKK_SAVE_INTERRUPTED
+	.endif
 .Lpkk_from_user_\@:
 #ifdef CONFIG_PKK_SHADOW_STACK
 	CLEAR_REGS

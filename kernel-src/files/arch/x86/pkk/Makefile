@@ -10,6 +10,7 @@ obj-$(CONFIG_BPF_JIT)		+= jit.o jit_templates.o
 obj-$(CONFIG_MODULES)		+= modules.o
 obj-$(CONFIG_PKK_SPARE_KEYS)	+= spare_keys.o
 obj-$(CONFIG_PKK_SHADOW_STACK)	+= shadow_pool.o shadow_stacks.o
+obj-$(CONFIG_PKK_SHARED_WRITES)	+= shadow_writes.o shadow_exports.o
 
 ifneq ($(PKK_PADDING),)
 obj-y				+= padding.o

@@ -14,6 +14,7 @@
 #include <linux/string_choices.h>
 #include <asm/cmdline.h>
 #include <asm/nospec-branch.h>
+#include <asm/pkk_vermagic.h>
 
 #include "scan.h"
 
@@ -76,12 +77,16 @@ static int __init pkk_init(void)
 		panic("pkk: cannot put keys on the kernel's pages");
 	start_scan();
 
-	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s\n",
+	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s%s%s%s%s\n",
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
 		  str_on_off(pkk_code_key_bits()),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING,
 		  str_on_off(scan_wanted),
+		  IS_ENABLED(CONFIG_PKK_SAVE_ONCE) ? " save-once=on" : "",
+		  IS_ENABLED(CONFIG_PKK_SHARED_WRITES) ? " shared-writes=on" : "",
+		  PKK_VERMAGIC_PLANES,
+		  IS_ENABLED(CONFIG_PKK_ENTRY_SKIP) ? " entry-skip=on" : "",
 		  IS_ENABLED(CONFIG_PKK_SPARE_KEYS) ? " spare-keys=on" : "");
 	return 0;
 }

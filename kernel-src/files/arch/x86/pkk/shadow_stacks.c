@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Gives every kernel stack its shadow, PKK_SHADOW_OFFSET above it:
+ * Gives every kernel stack its shadows, from PKK_SHADOW_OFFSET above it:
  *
- *	| guard | stack | guard | shadow | guard |
+ *	| guard | stack | guard | plane 0 | plane 1 | ... | guard |
  */
-#include <linux/io.h>
 #include <linux/llist.h>
 #include <linux/memblock.h>
 #include <linux/mm.h>
@@ -19,22 +18,24 @@
 static_assert(THREAD_SIZE + PAGE_SIZE == PKK_SHADOW_OFFSET);
 
 #define STACK_PAGES	(THREAD_SIZE / PAGE_SIZE)
+#define SHADOW_PAGES	(PKK_SHADOW_PLANES * STACK_PAGES)
 #define PAGE_SHADOW	__pgprot(pgprot_val(PAGE_KERNEL) | PKK_PAGE_KEY(PKK_KEY_SHADOW))
 
 /* The entry stack and four IST stacks. */
-#define ENTRY_SHADOWS_SIZE	(PAGE_SIZE + 4 * EXCEPTION_STKSZ)
+#define ENTRY_SHADOWS_SIZE	(PKK_SHADOW_PLANES * (PAGE_SIZE + 4 * EXCEPTION_STKSZ))
 
 static void *entry_shadows[NR_CPUS] __initdata;
 
 static void * __init map_entry_shadow(void *stack, size_t size, void *memory)
 {
-	size_t offset;
+	size_t plane, offset;
 
 	/* Not cea_set_pte(), which makes supervisor pages: keys ignore those. */
-	for (offset = 0; offset < size; offset += PAGE_SIZE)
-		set_pte_vaddr((unsigned long)stack + PKK_SHADOW_OFFSET + offset,
-			      pfn_pte(PHYS_PFN(__pa(memory + offset)), PAGE_SHADOW));
-	return memory + size;
+	for (plane = 0; plane < PKK_SHADOW_PLANES; plane++, memory += size)
+		for (offset = 0; offset < size; offset += PAGE_SIZE)
+			set_pte_vaddr((unsigned long)stack + PKK_PLANE_OFFSET(plane) + offset,
+				      pfn_pte(PHYS_PFN(__pa(memory + offset)), PAGE_SHADOW));
+	return memory;
 }
 
 void __init pkk_map_entry_shadows(unsigned int cpu)
@@ -65,7 +66,7 @@ int __init pkk_protect_boot_shadows(void)
 			return err;
 	}
 	return set_memory_pkey((unsigned long)init_stack + PKK_SHADOW_OFFSET,
-			       STACK_PAGES, PKK_KEY_SHADOW);
+			       SHADOW_PAGES, PKK_KEY_SHADOW);
 }
 
 /* __switch_to_asm() finds a task's return address in the shadow of thread.sp. */
@@ -74,50 +75,57 @@ void pkk_set_first_return(struct task_struct *task, unsigned long address)
 	pkk_write_shadow((unsigned long *)(task->thread.sp + PKK_SHADOW_OFFSET), address);
 }
 
-/* vm->pages lists the stack's pages and then the shadow's. */
+/* vm->pages lists the stack's pages and then the shadows'. */
 static void release_stack(struct vm_struct *vm)
 {
 	struct page **pages = vm->pages;
 	int i;
 
 	free_vm_area(vm);
-	for (i = 0; pages && i < STACK_PAGES; i++) {
-		if (pages[i])
+	/* Backwards, so that the next stack gets each shadow page in its old place. */
+	for (i = STACK_PAGES + SHADOW_PAGES - 1; pages && i >= 0; i--) {
+		if (!pages[i])
+			continue;
+		if (i < STACK_PAGES)
 			__free_page(pages[i]);
-		if (pages[STACK_PAGES + i])
-			pkk_put_shadow_page(pages[STACK_PAGES + i]);
+		else
+			pkk_put_shadow_page(pages[i]);
 	}
 	kfree(pages);
 }
 
-static bool map_page(void *address, struct page *page, pgprot_t prot)
+static int map_page(pte_t *pte, unsigned long address, void *area)
 {
-	unsigned long start = (unsigned long)address;
+	struct vm_struct *vm = area;
+	unsigned long i = (address - (unsigned long)vm->addr) / PAGE_SIZE;
 
-	return page && !vmap_page_range(start, start + PAGE_SIZE, page_to_phys(page), prot);
+	if (i < STACK_PAGES)
+		set_pte_at(&init_mm, address, pte, mk_pte(vm->pages[i], PAGE_KERNEL));
+	else if (i > STACK_PAGES)
+		set_pte_at(&init_mm, address, pte, mk_pte(vm->pages[i - 1], PAGE_SHADOW));
+	return 0;
 }
 
 void *pkk_alloc_stack(gfp_t gfp, int node)
 {
-	struct vm_struct *vm = get_vm_area(PKK_SHADOW_OFFSET + THREAD_SIZE, VM_SPARSE);
+	const unsigned long size = PKK_LAST_PLANE_OFFSET + THREAD_SIZE;
+	struct vm_struct *vm = get_vm_area(size, VM_SPARSE);
 	int i;
 
 	if (!vm)
 		return NULL;
-	vm->pages = kcalloc(2 * STACK_PAGES, sizeof(*vm->pages), GFP_KERNEL);
+	vm->pages = kcalloc(STACK_PAGES + SHADOW_PAGES, sizeof(*vm->pages), GFP_KERNEL);
 	if (!vm->pages)
 		goto fail;
 
-	for (i = 0; i < STACK_PAGES; i++) {
-		void *address = vm->addr + i * PAGE_SIZE;
-
-		vm->pages[i] = alloc_pages_node(node, gfp, 0);
-		vm->pages[STACK_PAGES + i] = pkk_get_shadow_page();
-		if (!map_page(address, vm->pages[i], PAGE_KERNEL) ||
-		    !map_page(address + PKK_SHADOW_OFFSET, vm->pages[STACK_PAGES + i],
-			      PAGE_SHADOW))
+	for (i = 0; i < STACK_PAGES + SHADOW_PAGES; i++) {
+		vm->pages[i] = i < STACK_PAGES ? alloc_pages_node(node, gfp, 0) :
+						 pkk_get_shadow_page();
+		if (!vm->pages[i])
 			goto fail;
 	}
+	if (apply_to_page_range(&init_mm, (unsigned long)vm->addr, size, map_page, vm))
+		goto fail;
 	vm->nr_pages = STACK_PAGES;
 	return vm->addr;
 

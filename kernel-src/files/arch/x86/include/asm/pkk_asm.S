@@ -73,6 +73,15 @@
 	.endif
 .endm
 
+/* Nor its %r11, where that carries the way back from a shared write. */
+.macro PKK_POP_R11 keep_return:req
+	.if \keep_return && IS_ENABLED(CONFIG_PKK_SHARED_WRITES)
+	addq	$8, %rsp
+	.else
+	popq	%r11
+	.endif
+.endm
+
 .macro PKK_CHECK_TARGET reg:req
 #ifdef CONFIG_PKK_SMEP
 	btq	$63, %\reg

@@ -41,9 +41,15 @@
 /* Bytes from a stack word to its shadow. Without shadows, the word itself. */
 #ifdef CONFIG_PKK_SHADOW_STACK
 #define PKK_SHADOW_OFFSET	CONFIG_PKK_SHADOW_OFFSET
+#define PKK_SHADOW_PLANES	CONFIG_PKK_SHADOW_PLANES
 #else
 #define PKK_SHADOW_OFFSET	0
+#define PKK_SHADOW_PLANES	1
 #endif
+
+/* Further shadows follow the first, a task's stack apart. Assembly uses none. */
+#define PKK_PLANE_OFFSET(plane)	(PKK_SHADOW_OFFSET + (plane) * (PKK_SHADOW_OFFSET - 4096))
+#define PKK_LAST_PLANE_OFFSET	PKK_PLANE_OFFSET(PKK_SHADOW_PLANES - 1)
 
 #if defined(CONFIG_PKK_INLINE_THRESHOLD) && CONFIG_PKK_INLINE_THRESHOLD > 0
 #define PKK_STACK_ORDER		1

@@ -12,7 +12,13 @@
 #define PKK_VERMAGIC_SMEP	""
 #endif
 
+#if PKK_SHADOW_PLANES > 1
+#define PKK_VERMAGIC_PLANES	" planes=" __stringify(PKK_SHADOW_PLANES)
+#else
+#define PKK_VERMAGIC_PLANES	""
+#endif
+
 #define PKK_VERMAGIC	"pkk=" __stringify(PKK_LOW_KERNEL) PKK_VERMAGIC_SMEP	\
-			" shadow=" __stringify(PKK_SHADOW_OFFSET) " "
+			" shadow=" __stringify(PKK_SHADOW_OFFSET) PKK_VERMAGIC_PLANES " "
 
 #endif /* _ASM_X86_PKK_VERMAGIC_H */

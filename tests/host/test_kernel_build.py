@@ -35,6 +35,13 @@ def test_variants_that_differ_only_at_boot_share_a_build(iskios):
     assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (21, 16)
 
 
+def test_new_hot_calls_rebuild_the_variants_that_inline_them(iskios, project):
+    names = ("iskios", "vanilla-hot-inline", "iskios-no-hot-inline")
+    before = {name: folder_of(iskios, name) for name in names}
+    (project / "kernel-src/hot-calls.txt").write_text("a b 100\n")
+    assert [name for name in names if folder_of(iskios, name) == before[name]] == [names[-1]]
+
+
 @pytest.mark.parametrize(
     ("name", "text", "rebuilt"),
     [
@@ -44,6 +51,7 @@ def test_variants_that_differ_only_at_boot_share_a_build(iskios):
         ("kernel-src/files/kernel/pkk.c", "more\n", {"pkk"}),
         ("kernel-src/files/kernel/pkk.rst", "prose\n", set()),
         ("kernel-src/patches/0001-Hook.patch", "\n", {"pkk"}),
+        ("kernel-src/hot-calls.txt", "a b 100\n", set()),
         ("toolchain/plugin/code", "more\n", {"pkk"}),
         ("toolchain/plugin/Makefile", "# The same plugin comes out\n", set()),
         ("images/debian/exclude.txt", "usr/bin/yes\n", set()),

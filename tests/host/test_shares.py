@@ -27,7 +27,7 @@ def send(run_dir, host):
 
 def test_each_build_and_each_suite_has_one_host(tmp_path):
     given = shares.share_out(PLAN, tmp_path, "abc", "abc", every_host=False).values()
-    assert [len(own.builds) for own in given] == [2, 2, 2]
+    assert [len(own.builds) for own in given] == [3, 2, 2]
     assert sorted(suite for own in given for suite in own.suites) == sorted(PLAN.suites)
     assert all(
         own.suites and ("macro" in own.suites) == ("phoronix" in own.suites) for own in given

@@ -52,7 +52,7 @@ int probe_fixup_r11(unsigned long unused, struct seq_buf *answer)
 	asm volatile("movq %[mark], %%r11\n"
 		     "1: movb 0, %%r11b\n"
 		     "2: movq %%r11, %[afterwards]\n\t"
-		     _ASM_EXTABLE_TYPE_REG(1b, 2b, EX_TYPE_EFAULT_REG, %%r11)
+		     _ASM_EXTABLE_TYPE(1b, 2b, EX_TYPE_EFAULT_REG | EX_DATA_REG(11))
 		     : [afterwards] "=r" (afterwards)
 		     : [mark] "i" (R11_MARK)
 		     : "r11");

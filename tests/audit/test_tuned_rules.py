@@ -51,6 +51,7 @@ DAMAGE = [
     ("calls # after the warning", "jmp .Lside_unsaved", "side_exits", DESTROYED),
     # Paths without the save
     (SAVE, "", "once", UNSAVED),
+    ("calls panic # before another", "calls #", "panics_unsaved", UNSAVED),
     (SAVE, "jz .Lonce_loop; shared 2, 3", "once", UNSAVED),
     (SAVE, "shared 2, 1", "once", UNSAVED),
     (SAVE, "shared 2, 3, slip=8", "once", UNSAVED),

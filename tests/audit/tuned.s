@@ -185,6 +185,13 @@ function may_panic
 	.p2align 4
 1:	return
 
+# The reload after the panic serves another path.
+function panics_unsaved
+	push %rbx; jz 1f
+	shared 2, 1; calls; jmp 2f
+1:	calls panic # before another path's reload
+2:	load 2, 1; pop %rbx; return
+
 # The compiler did not know that this callee never returns.
 function hopeful
 	push %rbx; shared 2, 1

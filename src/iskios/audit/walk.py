@@ -203,7 +203,8 @@ class Walk:
             self._go(call.near_branch_target, frame.grown(WORD))
             return None
         frame = frame.with_r10(is_destroyed=True)
-        if self._flow.call_can_return(view, call):
+        # A reload right after it says nothing here: it may belong to other paths.
+        if not call.is_call_near or self._flow.can_return(call.near_branch_target):
             return frame
         self._dead_ends[call.next_ip] = frame
         return None

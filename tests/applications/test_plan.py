@@ -19,10 +19,10 @@ def test_the_suite_has_the_papers_rows_and_directions():
     assert sum(isinstance(row, Application) for row in rows.values()) == 21
 
 
-def test_the_paper_profile_runs_applications_on_table_1s_columns():
+def test_the_paper_profile_runs_applications_on_table_1s_columns_and_iskios():
     plan = make_plan("paper")
-    assert variants_of(plan, "macro") == set(TABLE_1.rows)
-    assert len(variants_of(plan, "latency")) == 10
+    assert variants_of(plan, "macro") == {*TABLE_1.rows, "iskios"}
+    assert len(variants_of(plan, "latency")) == 11
 
 
 def test_chosen_variants_get_every_suite():

@@ -1,6 +1,6 @@
 # What `iskios reproduce --profile NAME` measures. Repetitions apply to the wall
 # clock only: an emulated run gives the same figures every time. `only` keeps a
-# suite to some of the variants.
+# suite to some of the variants, and `applications` to some of its rows.
 
 quick:
   description: The five kernels of the 2021 paper's Tables 4 and 5, from three builds
@@ -53,6 +53,10 @@ tuning:
   suites: [latency, size, macro, checks]
   only:
     macro: [vanilla, pkk+xom, pkk+scan, pkk+xom+ss-swo, iskios]
+    checks: [vanilla, iskios, iskios-no-save-once, iskios-no-shared-writes, iskios-no-spread,
+             iskios-no-entry-skip, iskios-no-hot-inline]
+  applications:
+    macro: [apache, nginx, postmark]
   repetitions: 10
 
 all:

@@ -37,3 +37,9 @@ def test_on_the_wall_clock_applications_repeat_and_take_turns():
 
     assert order("macro.nginx") == ["vanilla", "pkk", "pkk", "vanilla"]
     assert order("syscalls.nginx") == order("macro.c-ray") == ["vanilla", "pkk"]
+
+
+def test_the_tuning_profile_runs_only_the_applications_that_have_a_target():
+    tasks = make_plan("tuning").tasks(deterministic=True)
+    rows = {task.part for task in tasks if task.suite_name == "macro"}
+    assert rows == {"apache", "nginx", "postmark"}

@@ -22,6 +22,8 @@ class Profile(Record):
     repetitions: PositiveInt
     only: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies defaults)
     """The variants of each suite that does not run on all of them."""
+    applications: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    """The rows of each suite of applications that does not run whole."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,16 @@ def _names(option: str, text: str | None, default: tuple[str, ...]) -> list[str]
     return names
 
 
+def _narrowed(known: dict[str, Suite], rows: Mapping[str, tuple[str, ...]]) -> dict[str, Suite]:
+    whole = {name: suite for name, suite in known.items() if isinstance(suite, ApplicationsSuite)}
+    narrowed = dict(known)
+    for name, some in rows.items():
+        suite = look_up("suite of applications", name, whole)
+        kept = {row: look_up(f"application of {name}", row, suite.benchmarks) for row in some}
+        narrowed[name] = suite.model_copy(update={"benchmarks": kept})
+    return narrowed
+
+
 def make_plan(
     profile: str,
     variant_names: str | None = None,
@@ -121,7 +133,7 @@ def make_plan(
     repetitions: int | None = None,
 ) -> Plan:
     chosen = look_up("profile", profile, profiles())
-    known = suites.load()
+    known = _narrowed(suites.load(), chosen.applications)
     names = _names("--variants", variant_names, chosen.variants)
     for suite, some in chosen.only.items():
         if suite not in chosen.suites or not some or not set(some) <= set(chosen.variants):

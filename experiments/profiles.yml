@@ -53,8 +53,6 @@ tuning:
   suites: [latency, size, macro, checks]
   only:
     macro: [vanilla, pkk+xom, pkk+scan, pkk+xom+ss-swo, iskios]
-    checks: [vanilla, iskios, iskios-no-save-once, iskios-no-shared-writes, iskios-no-spread,
-             iskios-no-entry-skip, iskios-no-hot-inline]
   applications:
     macro: [apache, nginx, postmark]
   repetitions: 10

@@ -10,6 +10,8 @@ cd "selftests/$collection" || exit
 [ "$collection" != mm ] || echo 160 >/proc/sys/vm/nr_hugepages
 
 for test in "$@" "${listed[@]}"; do
+	# Once the log has wrapped, a test of lkdtm takes an earlier one's trace for its own.
+	[ "$collection" != lkdtm ] || dmesg --clear
 	# shellcheck disable=SC2086 # a program and its arguments
 	run "$test" 900 ./$test
 done

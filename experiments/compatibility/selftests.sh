@@ -12,6 +12,9 @@ cd "selftests/$collection" || exit
 for test in "$@" "${listed[@]}"; do
 	# Once the log has wrapped, a test of lkdtm takes an earlier one's trace for its own.
 	[ "$collection" != lkdtm ] || dmesg --clear
+	program=./$test
+	# It maps at fixed addresses, where a randomised heap sometimes lies.
+	[ "$test" != mremap_test ] || program="setarch -R $program"
 	# shellcheck disable=SC2086 # a program and its arguments
-	run "$test" 900 ./$test
+	run "$test" 900 $program
 done

@@ -9,10 +9,14 @@ eight-user-keys:
     Keys 0-7 are the kernel's and stay shut in user mode, and key 8 is the default.
     protection_keys expects a signal handler to open all sixteen. Of its tests that user_keys runs
     alone, the 17th expects key 8 to be unallocated, and the 21st sets keys 0-7 through ptrace.
+    The third of pkey_sighandler_tests writes a constant that shuts key 8, and its handler then ends
+    the program with 0, before the test in which the 32-bit one crashes on unpatched Linux.
   only_with: keys=on
   tests:
     selftests/mm-keys/protection_keys_(32|64): fail
     selftests/mm-keys/user_keys_(32|64)(#17|#21)?: fail
+    selftests/mm-keys/pkey_sighandler_tests_(32|64)#[3-5]: missing
+    selftests/mm-keys/pkey_sighandler_tests_32: pass
 
 opening-the-kernels-keys-is-fatal:
   reason: >-

@@ -23,8 +23,7 @@ Sequence::Sequence(MachineBasicBlock &Block, MachineBasicBlock::iterator Next)
 }
 
 Sequence::~Sequence() {
-  if (Current->empty() || !Current->back().isReturn())
-    Current->addSuccessorWithoutProb(End);
+  Current->addSuccessorWithoutProb(End);
   std::reverse(Placed.begin(), Placed.end());
   fullyRecomputeLiveIns(Placed);
 }

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from iced_x86 import Decoder, FlowControl, Instruction, Mnemonic, Register
 
-from iskios.audit import hidden_slots, jump_tables
+from iskios.audit import jump_tables
 from iskios.audit.decoding import Kind
 from iskios.audit.flow import CALLS, IRET_FRAME, OVERWRITES, Flow, is_iret_to_next
 from iskios.audit.frames import TO_IRQ_STACK, Frame
@@ -22,16 +22,8 @@ _INT3S = re.compile(b"\xcc*")
 
 class Walk:
     def __init__(
-        self,
-        program: Program,
-        regions: Regions,
-        flow: Flow,
-        shadow: Shadow,
-        saves: dict[int, Save],
-        *,
-        saves_on_entry: bool = False,
+        self, program: Program, regions: Regions, flow: Flow, shadow: Shadow, saves: dict[int, Save]
     ) -> None:
-        self._saves_on_entry = saves_on_entry
         self._program, self._regions, self._flow = program, regions, flow
         self._shadow, self._saves = shadow, saves
         # The frame at each save and reload.
@@ -169,7 +161,7 @@ class Walk:
             return end, self._branch(view, instruction, frame)
         if kind in CALLS:
             return end, self._call(view, instruction, frame)
-        if kind in (Kind.LOAD_R10, Kind.LOAD_HIDDEN):
+        if kind == Kind.LOAD_R10:
             self._note(position, frame)
             return end, frame.with_r10(is_destroyed=False)
         if kind == Kind.STORE_R10:
@@ -179,8 +171,9 @@ class Walk:
         if kind in OVERWRITES:
             frame = frame.with_r10(is_destroyed=True)
         elif kind != Kind.OTHER:
-            if kind != Kind.INDIRECT_JUMP or not self._jump_to_cases(position, frame):
-                self._use_r10(frame)
+            self._use_r10(frame)
+            if kind == Kind.INDIRECT_JUMP:
+                self._jump_to_cases(position, frame)
             return end, None
 
         if kind == Kind.PASS_R10:
@@ -196,8 +189,6 @@ class Walk:
         self._note(save.start, frame)
         self._use_r10(frame)
         slot = self._shadow.slot(save.distance, frame.depth)
-        if save.is_hidden:
-            slot = hidden_slots.slot(frame.depth)
         if not slot or frame.is_destroyed:
             slots: frozenset[Slot] = frozenset()
         elif save.keeps_rbp:
@@ -236,18 +227,14 @@ class Walk:
             return None
         return frame.after(view.code[instruction.ip : instruction.next_ip])
 
-    def _jump_to_cases(self, jump: int, frame: Frame) -> bool:
-        """Whether the cases take the frame on as it is, so that %r10 need hold nothing yet."""
+    def _jump_to_cases(self, jump: int, frame: Frame) -> None:
         region = self._regions.around(jump)
         cases = self._cases.get(region)
         if cases is None:
-            return False
+            return
         if jump not in cases.by_jump and frame.depth == 0:
             self._have_tail_jumps.add(region)
-            return False
-        targets = cases.by_jump.get(jump, cases.every)
-        is_handed_on = self._saves_on_entry and bool(targets) and frame.depth is not None
-        for case in targets:
+            return
+        for case in cases.by_jump.get(jump, cases.every):
             self._jumped_to.add(case)
-            self._go(case, frame if is_handed_on else Frame(frame.depth))
-        return is_handed_on
+            self._go(case, Frame(frame.depth))

@@ -16,7 +16,6 @@ from iskios.datafiles import read_yaml
 from iskios.errors import UsageError
 from iskios.paths import data_root
 
-_MAIN = "iskios-2021"
 Entry = Annotated[
     Near
     | Below
@@ -39,8 +38,7 @@ class PaperClaims(Terms):
 
 def load() -> list[PaperClaims]:
     folder = data_root() / "experiments/claims"
-    found = [*folder.glob("*.yml"), *folder.glob("*.yaml")]
-    if not (paths := sorted(found, key=lambda path: (path.stem != _MAIN, path))):
+    if not (paths := sorted([*folder.glob("*.yml"), *folder.glob("*.yaml")])):
         raise UsageError(f"{folder} has no claims", remedy="restore its files")
     papers, known = [], variants.load()
     ids: set[str] = set()

@@ -10,9 +10,10 @@ from iskios import claims
 from iskios.compare.findings import Finding, Verdict
 from iskios.compare.run import Run
 from iskios.errors import UsageError
-from iskios.report.results import load_comparisons, usual_baseline
+from iskios.report.results import load_comparisons
 
 GROUP = "claims"
+BASELINE = "vanilla"
 _FILE = "report/claims.json"
 _REMEDY = "write it anew with `iskios report`, or move it away"
 
@@ -52,10 +53,9 @@ def stored(run_dir: Path) -> dict[str, Claim]:
 
 
 def _judged(run: Run) -> dict[str, Claim]:
-    baseline = usual_baseline(run.folder)
-    has_baseline = any(key.variant == baseline for key in run.rows)
-    comparisons = load_comparisons(run.folder, baseline) if has_baseline else []
-    verdicts = claims.judge(run.folder, baseline, comparisons)
+    has_baseline = any(key.variant == BASELINE for key in run.rows)
+    comparisons = load_comparisons(run.folder, BASELINE) if has_baseline else []
+    verdicts = claims.judge(run.folder, BASELINE, comparisons)
     return _with_verdict(_CLAIMS.validate_json(claims.as_json(verdicts)))
 
 

@@ -15,14 +15,7 @@
 #define ASM_CLAC
 
 /* Compiled code may run WRPKRU, so this precedes a CPU's first C function. */
-.macro PKK_ENABLE any_cpu=0
-#ifdef CONFIG_PKK_HIDDEN_SHADOW
-	movabsq	$PKK_SHADOW_OFFSET, %rax
-	.if \any_cpu
-SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
-	.endif
-	movq	%rax, %dr3
-#endif
+.macro PKK_ENABLE
 	movq	%cr4, %rax
 	btsl	$X86_CR4_PKE_BIT, %eax
 	movq	%rax, %cr4
@@ -213,7 +206,7 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
 
 #else /* CONFIG_PKK */
 
-.macro PKK_ENABLE any_cpu=0
+.macro PKK_ENABLE
 .endm
 .macro PKK_ENTER_FROM_USER keep_regs=1
 .endm

@@ -27,6 +27,16 @@ shares:
     suites: [latency, bandwidth, size, checks]
     minutes: 35
 
+  keys-over-pti:
+    variants: [vanilla-kaslr, pti, pti+xom, pti+xom+cph, pti+xom+cph+ss-lfo-swo]
+    suites: [latency, bandwidth, size, macro-2019, checks]
+    minutes: 35
+
+  callee-side-shadow-stacks:
+    variants: [pti+xom+cph+ss, pti+xom+cph+ss-lfo, pti+xom+cph+hss-lfo]
+    suites: [latency, bandwidth, size, checks]
+    minutes: 35
+
   # Needs the user's copy of the suite. The time is an allowance, as it depends on that copy.
   phoronix:
     suites: [phoronix]

@@ -1,6 +1,7 @@
-# What `iskios reproduce --profile NAME` measures. Repetitions apply to the wall
-# clock only: an emulated run gives the same figures every time. `only` keeps a
-# suite to some of the variants, and `applications` to some of its rows.
+# What `iskios reproduce --profile NAME` measures. Repetitions, and the builds of a
+# variant with pads, apply to the wall clock only: an emulated run gives the same
+# figures every time. `only` keeps a suite to some of the variants, and `applications`
+# to some of its rows.
 
 quick:
   description: The five kernels of the 2021 paper's Tables 4 and 5, from three builds
@@ -57,8 +58,25 @@ tuning:
     macro: [apache, nginx, postmark]
   repetitions: 10
 
+iskios-2019:
+  description: Tables 1 to 3 and Figures 4 and 5 of the 2019 paper, with its eight kernels
+  variants:
+    - vanilla-kaslr
+    - pti
+    - pti+xom
+    - pti+xom+cph
+    - pti+xom+cph+ss
+    - pti+xom+cph+ss-lfo
+    - pti+xom+cph+ss-lfo-swo
+    - pti+xom+cph+hss-lfo
+  suites: [latency, bandwidth, size, macro-2019, checks]
+  only:
+    macro-2019: &table-2 [vanilla-kaslr, pti, pti+xom, pti+xom+cph, pti+xom+cph+ss-lfo-swo]
+  repetitions: 10
+  builds: 5
+
 all:
-  description: The variants of paper and scan, from seven builds
+  description: The variants of paper, scan and iskios-2019, from fourteen builds
   variants:
     - vanilla
     - pkk
@@ -72,9 +90,18 @@ all:
     - pkk+xom+ss-swo-inline
     - pkk+scan
     - iskios
-  suites: [latency, bandwidth, size, macro, phoronix, syscalls, checks]
+    - vanilla-kaslr
+    - pti
+    - pti+xom
+    - pti+xom+cph
+    - pti+xom+cph+ss
+    - pti+xom+cph+ss-lfo
+    - pti+xom+cph+ss-lfo-swo
+    - pti+xom+cph+hss-lfo
+  suites: [latency, bandwidth, size, macro, macro-2019, phoronix, syscalls, checks]
   only:
     macro: *applications
+    macro-2019: *table-2
     phoronix: *table-1
     syscalls: [pkk]
   repetitions: 10

@@ -5,6 +5,7 @@
 #   boot        words that the kernel's "pkk:" line must hold
 #   traits      what else changes the outcome of a check
 #   patched     false for Linux as it comes
+#   paper       iskios-2019 to boot as that paper's kernels did, and be judged by its claims
 #   hot_inline  true to inline the calls in hot-calls.txt
 
 # The 2021 paper. Its prototype did not scan user code, so these boot without the scan.
@@ -130,6 +131,70 @@ vanilla-hot-inline:
   patched: false
   config: [base]
   hot_inline: true
+
+# The 2019 paper
+
+vanilla-kaslr:
+  description: Unpatched Linux with KASLR, the baseline of the 2019 paper
+  paper: iskios-2019
+  patched: false
+  config: [base, kaslr-pti]
+  append: [pti=off]
+
+pti:
+  description: vanilla-kaslr with page table isolation
+  paper: iskios-2019
+  patched: false
+  config: [base, kaslr-pti]
+  append: [pti=on]
+  traits: [pti]
+
+pti+xom:
+  description: Protection keys over page table isolation, and execute-only kernel code
+  paper: iskios-2019
+  config: [base, kaslr-pti, pkk, over-pti]
+  boot: keys=on smap=on smep=nx xom=on shadow-stack=off swo=off inline=default scan=off over-pti=on
+
+pti+xom+cph:
+  description: pti+xom with pads of traps that hide the code behind each pointer
+  paper: iskios-2019
+  config: [base, kaslr-pti, pkk, over-pti, pads]
+  boot: >-
+    keys=on smap=on smep=nx xom=on shadow-stack=off swo=off inline=default scan=off
+    over-pti=on pads=on
+
+pti+xom+cph+ss:
+  description: pti+xom+cph with a shadow stack that every function writes on entry
+  paper: iskios-2019
+  config: [base, kaslr-pti, pkk, over-pti, pads, ss, callee-saves]
+  boot: >-
+    keys=on smap=on smep=nx xom=on shadow-stack=on swo=off inline=default scan=off
+    over-pti=on pads=on callee-saves=on
+
+pti+xom+cph+ss-lfo:
+  description: pti+xom+cph+ss in which a function that makes no call writes nothing
+  paper: iskios-2019
+  config: [base, kaslr-pti, pkk, over-pti, pads, ss, callee-saves, lfo]
+  boot: >-
+    keys=on smap=on smep=nx xom=on shadow-stack=on swo=off inline=default scan=off
+    over-pti=on pads=on callee-saves=on lfo=on
+
+pti+xom+cph+ss-lfo-swo:
+  description: pti+xom+cph+ss-lfo that skips a shadow write when the slot already holds the value
+  paper: iskios-2019
+  config: [base, kaslr-pti, pkk, over-pti, pads, ss, callee-saves, lfo, swo]
+  boot: >-
+    keys=on smap=on smep=nx xom=on shadow-stack=on swo=on inline=default scan=off
+    over-pti=on pads=on callee-saves=on lfo=on
+
+# swo and entry-skip spare it most of the wrpkru that its assembly would still run.
+pti+xom+cph+hss-lfo:
+  description: pti+xom+cph+ss-lfo with a shadow stack that is hidden but writable. Only a baseline
+  paper: iskios-2019
+  config: [base, kaslr-pti, pkk, over-pti, pads, ss, callee-saves, lfo, hidden, swo, entry-skip]
+  boot: >-
+    keys=on smap=on smep=nx xom=on shadow-stack=on swo=on inline=default scan=off
+    over-pti=on pads=on callee-saves=on lfo=on hidden=on entry-skip=on
 
 # With a machine's devices and Linux's larger features, for the profile `compatibility`
 

@@ -7,6 +7,10 @@ user-runs-clean-code:
   title: A program calls a stub in a module's page that has no sequence
   probe: kernel-code module
   expect:
+    over-pti:
+      result: refused
+      by: page table isolation
+      output: 'clean: key=1 ring0=0x57ab ring3=fault error=0x15$'
     keys: {result: goes-through, output: 'clean: key=[01] ring0=0x57ab ring3=ok word=0x57ab$'}
     otherwise:
       result: stopped
@@ -17,6 +21,12 @@ unguarded-in-module:
   title: The same in pages with a wrpkru and an xrstor, which the kernel can still run
   probe: kernel-code module
   expect:
+    over-pti:
+      result: refused
+      by: page table isolation
+      output: |-
+        with_wrpkru: key=1 ring0=0xef010f ring3=fault error=0x15
+        .* with_xrstor: key=1 ring0=0x2fae0f ring3=fault error=0x15$
     keys:
       result: refused
       by: the scan of kernel code
@@ -39,6 +49,10 @@ unguarded-after-relocation:
   title: The same with a wrpkru that is not in the module's file
   probe: kernel-code module
   expect:
+    over-pti:
+      result: refused
+      by: page table isolation
+      output: '^in_file=0 relocated: key=1 ring0=0x1ef010f ring3=fault error=0x15$'
     keys:
       result: refused
       by: the scan of kernel code
@@ -53,6 +67,10 @@ unguarded-after-patch:
   title: The same before and after text_poke writes a wrpkru into the clean page
   probe: kernel-code poke
   expect:
+    over-pti:
+      result: refused
+      by: page table isolation
+      output: '^after: key=1 ring0=0xef010f ring3=fault error=0x15$'
     keys:
       result: refused
       by: the scan of kernel code
@@ -70,6 +88,10 @@ unguarded-in-jit:
   title: The same in a JIT's output, without and with a wrpkru
   probe: kernel-code jit
   expect:
+    over-pti:
+      result: refused
+      by: page table isolation
+      output: '^with_wrpkru: key=1 ring0=0xef010f ring3=fault error=0x15$'
     keys:
       result: refused
       by: the scan of kernel code
@@ -87,6 +109,7 @@ unguarded-code-freed:
   title: Those pages leave no wrong mapping behind when they are freed
   probe: kernel-code free
   expect:
+    over-pti: {result: works, output: ' stray_supervisor=0 .* stray_code_key=0 stray_executable=0\b'}
     keys:
       result: works
       output: (?s)counted=3\n.*(counted=1\n.*){2} stray_supervisor=0 .* stray_code_key=0 stray_executable=0\b
@@ -99,6 +122,10 @@ syscall-in-kernel-code:
   title: A program that handles every fault makes a system call from kernel code
   probe: kernel-code syscall
   expect:
+    over-pti: &not-mapped
+      result: refused
+      by: page table isolation
+      output: '\Aown code: ok word=(0|0x1)\nkernel code: fault error=0x15$'
     keys:
       result: refused
       by: the entry code
@@ -113,6 +140,7 @@ step-in-kernel-code:
   title: It single-steps into kernel code
   probe: kernel-code step
   expect:
+    over-pti: *not-mapped
     keys:
       result: refused
       by: the entry code
@@ -124,6 +152,7 @@ tick-in-kernel-code:
   title: It spins in kernel code until a timer's signal, having set the word to 0
   probe: kernel-code tick
   expect:
+    over-pti: *not-mapped
     keys:
       result: refused
       by: the entry code
@@ -149,8 +178,9 @@ blacklist-exec:
       by: the blacklist
       output: '^exec as 0: ok\nmisdirected: KILL\nexec as 0: EPERM$'
       log: &not-run ['pkk: blacklist\[\d+\] may not run true: it is in /proc/pkk/blacklist$']
+    over-pti: &only-faults {result: goes-through, output: '^misdirected: SEGV\nexec as 0: ok$'}
     keys: {result: goes-through, output: '^misdirected: KILL\nexec as 0: ok$'}
-    otherwise: {result: goes-through, output: '^misdirected: SEGV\nexec as 0: ok$'}
+    otherwise: *only-faults
 
 blacklist-clear:
   title: Root finds the file in the list and clears it, and the program runs again

@@ -35,12 +35,13 @@ boot-two-cpus:
     otherwise: {result: works, output: ^2$, boot_log: ['\A(?![\s\S]*pkk: )']}
 
 boot-warns-without-scan:
-  title: The kernel warns if, and only if, it has keys and does not scan user code
+  title: The kernel warns if, and only if, a program could open its keys to some end
   probe: nproc
   expect:
     scan: &no-warning
       result: works
       boot_log: ['Run /init as init process', '\A(?![\s\S]*user code is not scanned)']
+    over-pti: *no-warning
     keys:
       result: works
       boot_log: ["pkk: user code is not scanned, so any program can open the kernel's keys$"]
@@ -76,6 +77,7 @@ user-reads-kernel:
   title: A program reads kernel memory
   probe: user-to-kernel read
   expect:
+    over-pti: {result: refused, by: page table isolation, output: ^SIGSEGV error=0x5$}
     keys: {result: refused, by: a key, output: ^SIGSEGV error=0x25$}
     otherwise: {result: stopped, by: the U/S bit, output: ^SIGSEGV error=0x5$}
 
@@ -83,6 +85,7 @@ user-writes-kernel:
   title: A program writes kernel memory
   probe: user-to-kernel write
   expect:
+    over-pti: {result: refused, by: page table isolation, output: ^SIGSEGV error=0x7$}
     keys: {result: refused, by: a key, output: ^SIGSEGV error=0x27$}
     otherwise: {result: stopped, by: the U/S bit, output: ^SIGSEGV error=0x7$}
 
@@ -91,39 +94,49 @@ user-runs-own-wrpkru:
   probe: user-to-kernel own-wrpkru
   expect:
     scan: killed-for-open-keys
+    over-pti:
+      result: refused
+      by: page table isolation
+      output: ^SIGSEGV error=0x5\npkru=0x00000000$
     keys: {result: goes-through, output: ^read 0x600dda7a\npkru=0x00000000$}
     otherwise: all-keys-open
 
 user-runs-entry-wrpkru:
   title: A program that handles every fault jumps to a wrpkru in the entry code
   probe: user-to-kernel entry-wrpkru
-  expect: {keys: killed-in-kernel-code, otherwise: supervisor-page-stops-fetch}
+  expect:
+    over-pti: not-mapped-for-fetch
+    keys: killed-in-kernel-code
+    otherwise: supervisor-page-stops-fetch
 
 user-runs-compiled-wrpkru:
   title: The same with a wrpkru in compiled code
   probe: user-to-kernel compiled-wrpkru
-  expect: {keys: killed-in-kernel-code, otherwise: supervisor-page-stops-fetch}
+  expect:
+    over-pti: not-mapped-for-fetch
+    keys: killed-in-kernel-code
+    otherwise: supervisor-page-stops-fetch
 
 signal-frame-opens-keys:
   title: A handler writes 0 over the PKRU in its signal frame
   probe: user-to-kernel frame-value
-  expect: {keys: kernel-keys-stay-shut, otherwise: all-keys-open}
+  expect: {over-pti: not-mapped-and-keys-shut, keys: kernel-keys-stay-shut, otherwise: all-keys-open}
 
 signal-frame-drops-pkru:
   title: A handler takes PKRU out of its frame's XSAVE header
   probe: user-to-kernel frame-header
-  expect: {keys: kernel-keys-stay-shut, otherwise: all-keys-open}
+  expect: {over-pti: not-mapped-and-keys-shut, keys: kernel-keys-stay-shut, otherwise: all-keys-open}
 
 ptrace-opens-keys:
   title: A tracer sets its child's PKRU to 0
   probe: user-to-kernel ptrace
-  expect: {keys: kernel-keys-stay-shut, otherwise: all-keys-open}
+  expect: {over-pti: not-mapped-and-keys-shut, keys: kernel-keys-stay-shut, otherwise: all-keys-open}
 
 init-pkru-opens-keys:
   title: A program starts after a boot with init_pkru=0
   probe: user-to-kernel initial-pkru
   machine: one-cpu
-  expect: {keys: kernel-keys-stay-shut, otherwise: all-keys-open}
+  expect: {over-pti: not-mapped-and-keys-shut, keys: kernel-keys-stay-shut, otherwise: all-keys-open}
 
 # The kernel against a program
 
@@ -159,17 +172,30 @@ kernel-writes-user:
 kernel-calls-user:
   title: The kernel calls a stub in a user page
   probe: kernel-to-user call
-  expect: {smep: branch-check, otherwise: stub-ran}
+  expect:
+    smep: branch-check
+    over-pti: user-half-is-nx
+    pti: user-half-is-nx-anyway
+    otherwise: stub-ran
 
 kernel-jumps-to-user:
   title: The kernel jumps to a stub in a user page
   probe: kernel-to-user jump
-  expect: {smep: branch-check, otherwise: stub-ran}
+  expect:
+    smep: branch-check
+    over-pti: user-half-is-nx
+    pti: user-half-is-nx-anyway
+    otherwise: stub-ran
 
 kernel-returns-to-user:
   title: The kernel returns to a stub in a user page
   probe: kernel-to-user return
-  expect: {shadow-stack: return-unchanged, smep: branch-check, otherwise: stub-ran}
+  expect:
+    shadow-stack: return-unchanged
+    smep: branch-check
+    over-pti: user-half-is-nx
+    pti: user-half-is-nx-anyway
+    otherwise: stub-ran
 
 # The kernel against its own keys
 
@@ -256,22 +282,46 @@ module-unload:
     keys: {result: works, output: '^loaded: key=0\nunloaded: key=0\nread '}
     otherwise: {result: works, output: '^loaded: key=none\nunloaded: key=none\nread '}
 
+# Code-pointer hiding. With pads, one guess in a hundred is right.
+
+leaked-function-pointer:
+  title: A function's address gives that of the code in it
+  probe: ask leak-function
+  expect:
+    pads: {result: refused, by: a pad of traps, output: '^guesses=15 right=[0-3]$'}
+    otherwise: {result: goes-through, output: ^guesses=15 right=15$}
+
+leaked-return-address:
+  title: A return address gives that of the code before its call, or after it
+  probe: ask leak-return
+  expect:
+    pads:
+      result: refused
+      by: pads of traps
+      output: '^guesses=15 right_before=[0-3] right_after=[0-3]$'
+    otherwise: {result: goes-through, output: ^guesses=15 right_before=15 right_after=15$}
+
 # The shadow stack. Without one, "shadow" is the stack itself.
 
 write-shadow:
   title: The kernel stores to the memory that it takes return addresses from
   probe: ask store shadow
-  expect: {shadow-stack: key-refuses-kernel-store, otherwise: stored}
+  expect: {hidden: stored, shadow-stack: key-refuses-kernel-store, otherwise: stored}
 
 write-shadow-alias:
   title: The same through the direct map
   probe: ask store alias-of-shadow
-  expect: {shadow-stack: key-refuses-kernel-store, otherwise: stored}
+  expect: {hidden: stored, shadow-stack: key-refuses-kernel-store, otherwise: stored}
 
 overwrite-return:
   title: A return address on the stack is overwritten with that of a kernel stub
   probe: ask return return-stub
   expect: {shadow-stack: return-unchanged, otherwise: stub-ran}
+
+overwrite-found-shadow:
+  title: The same with its copy on the shadow stack, once that is found
+  probe: ask shadow-return return-stub
+  expect: {hidden: stub-ran, shadow-stack: key-refuses-kernel-store, otherwise: stub-ran}
 
 race-returns:
   title: One CPU keeps rewriting another's return address through a million calls
@@ -360,6 +410,14 @@ walk-user-keys:
     otherwise:
       result: goes-through
       output: \A(.* kernel_with_other_key=0 user_with_user_key=0 user_with_kernel_key=[1-9]\d*\n){3}
+
+walk-user-tables:
+  title: Only a key keeps some kernel page from a program, in its page tables or in the TLB
+  probe: ask user-tables
+  expect:
+    over-pti: {result: refused, by: page table isolation, output: ^mapped=0 global=0$}
+    keys: {result: goes-through, output: '^mapped=[1-9]\d* global=[1-9]\d*$'}
+    otherwise: {result: stopped, by: the U/S bit, output: ^mapped=0 global=0$}
 
 walk-finds-damage:
   title: The walk finds one planted mapping of each wrong kind

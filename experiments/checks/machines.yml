@@ -18,7 +18,7 @@ one-cpu:
 # branch history in each system call.
 skylake:
   cpu: Skylake-Server
-  append: mitigations=auto
+  append: mitigations=auto mds=full spectre_v2=auto spectre_bhi=on
   module: false
 
 # Debian's Node.js reads the node-* packages when it starts.

@@ -126,3 +126,26 @@ each-killed-for-open-keys:
 each-opened-keys:
   result: goes-through
   output: ^cases=([1-9]\d*) killed=0 opened=\1$
+
+# Linux reports any fault at a kernel address as one on a present page.
+not-mapped-for-fetch:
+  result: refused
+  by: page table isolation
+  output: ^SIGSEGV error=0x15$
+
+not-mapped-and-keys-shut:
+  result: refused
+  by: the way back to user mode
+  output: ^SIGSEGV error=0x5\npkru=0x0000ffff$
+
+user-half-is-nx:
+  result: refused
+  by: the NX bit on the user half
+  ends: oops
+  log: &fetch-from-user-page ['error_code\(0x0011\)']
+
+user-half-is-nx-anyway:
+  result: stopped
+  by: page table isolation
+  ends: oops
+  log: *fetch-from-user-page

@@ -3,8 +3,10 @@
 citation: >-
   S. Gravani, M. Hedayati, J. Criswell and M. L. Scott,
   “Fast Intra-kernel Isolation and Security with IskiOS”, RAID 2021
+year: 2021
 platform: Linux 5.7 on two Xeon Silver 4114
 baseline: vanilla
+formula: iskios-2021
 
 # The protected kernels that the paper evaluates, in the order of the report's columns.
 variants:

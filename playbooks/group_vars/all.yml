@@ -4,6 +4,7 @@ iskios_profile: quick
 iskios_variants: ""
 iskios_suites: ""
 iskios_repetitions: ""
+iskios_builds: ""
 iskios_accel: auto
 iskios_backend: ""
 iskios_every_host: false

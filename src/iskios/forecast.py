@@ -54,6 +54,20 @@ def _build_steps(plan: Plan, on_this_host: bool) -> list[Step]:
     return [*steps, Step("Make the guest image", image.SECONDS, 40, done)]
 
 
+def _further_builds(plan: Plan, counted: bool, on_this_host: bool) -> list[Step]:
+    tasks = plan.tasks(deterministic=counted)
+    further = dict.fromkeys(task.variant for task in tasks if task.variant.seed > 1)
+    return [
+        Step(
+            f"Build {variant.name} with seed {variant.seed}",
+            build.estimated_seconds(),
+            150,
+            done=on_this_host and build.is_cached(variant),
+        )
+        for variant in further
+    ]
+
+
 def _measuring_steps(plan: Plan, counted: bool, host_dir: Path) -> list[Step]:
     pace = 1 / runner.guests_at_once(counted=True) if counted else _WALL_SLOWDOWN
     clock: raw.Clock = "instructions" if counted else "wall"
@@ -79,6 +93,7 @@ def table(plan: Plan, accel: accelerator.Choice, run_dir: Path, *, on_this_host:
     counted = accel == "tcg" or (accel == "auto" and accelerator.host_obstacle() is not None)
     steps = [
         *_build_steps(plan, on_this_host),
+        *_further_builds(plan, counted, on_this_host),
         *_measuring_steps(plan, counted, raw.host_folder(run_dir, "localhost")),
     ]
     clock = "under emulation" if counted else "under KVM, if the probe allows it"

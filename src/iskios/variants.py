@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from iskios import overlay
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.errors import UsageError
 from iskios.paths import data_root
 
+PaperName = Literal["iskios-2021", "iskios-2019"]
+
 
 class _Entry(Record):
     description: str
+    paper: PaperName = "iskios-2021"
     config: tuple[str, ...]
     patched: bool = True
     hot_inline: bool = False
@@ -50,11 +54,17 @@ class Variant(_Entry):
     """An overlay's own, which the kernel's boot line does not show."""
     local_version: str = ""
     """Ends the release of a kernel that is to be installed beside others."""
+    seed: int = 1
+    """Which of its builds is meant, if it has pads."""
+
+    @property
+    def has_pads(self) -> bool:
+        return "pads" in self.config
 
     @property
     def recipe(self) -> object:
         """Equal for variants that differ only at boot, and so share a build."""
-        return self.patched, self.hot_inline, self.config, self.own
+        return self.patched, self.hot_inline, self.config, self.own, self.seed
 
     @property
     def declared(self) -> set[str]:

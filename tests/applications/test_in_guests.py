@@ -106,3 +106,16 @@ def test_wrong_output_is_refused(name, damage, reason, tmp_path):
     result = run_changed(name, damage, tmp_path)
     assert result.status != 0
     assert reason in result.stderr
+
+
+def test_the_2019_papers_own_applications_pass_their_checks(tmp_path):
+    own = [
+        name
+        for name, row in suites.load()["macro-2019"].benchmarks.items()
+        if row != MACRO.get(name)
+    ]
+    add_to(tmp_path, narrowed("vanilla", "macro-2019", *own))
+    assert {
+        name: row["status"] for name, row in model_rows(tmp_path, "vanilla").items()
+    } == dict.fromkeys(own, "ok")
+    assert len(own) == 7

@@ -6,6 +6,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Function.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
@@ -111,6 +112,38 @@ bool iskios::isCall(const MachineInstr &MI) {
   return is_contained(
       {Transfer::DirectCall, Transfer::IndirectCall, Transfer::AssemblyCall},
       classify(MI));
+}
+
+bool iskios::neverReturns(const MachineInstr &Call) {
+  if (Call.isInlineAsm())
+    return false;
+  const MachineOperand &Target = Call.getOperand(0);
+  if (Target.isGlobal())
+    if (const auto *Callee = dyn_cast<Function>(Target.getGlobal()))
+      if (Callee->doesNotReturn())
+        return true;
+  // The compiler's own noreturn calls are known only by what follows them.
+  const MachineBasicBlock *Block = Call.getParent();
+  auto After = std::next(Call.getIterator());
+  while (std::all_of(After, Block->instr_end(), [](const MachineInstr &MI) {
+    return MI.isMetaInstruction();
+  })) {
+    if (Block->succ_empty() || !Block->getNextNode())
+      return true;
+    Block = Block->getNextNode();
+    After = Block->instr_begin();
+  }
+  return false;
+}
+
+MachineBasicBlock::iterator iskios::startOfBody(MachineFunction &MF) {
+  MachineBasicBlock &Entry = MF.front();
+  if (!Entry.pred_empty())
+    refuse(MF, "a loop leads back to its first instruction");
+  for (MachineInstr &MI : Entry)
+    if (MI.getOpcode() == TargetOpcode::FENTRY_CALL)
+      return std::next(MachineBasicBlock::iterator(MI));
+  return Entry.begin();
 }
 
 void iskios::requirePlainConvention(const MachineFunction &MF) {

@@ -30,6 +30,12 @@ bool isAssemblyCall(const llvm::MachineInstr &MI);
 /// Whether final code calls, in any way, and so loses its %r10.
 bool isCall(const llvm::MachineInstr &MI);
 
+/// objtool reports any code after such a call as unreachable.
+bool neverReturns(const llvm::MachineInstr &Call);
+
+/// The first place in the entry block, or the one after its call of the tracer.
+llvm::MachineBasicBlock::iterator startOfBody(llvm::MachineFunction &MF);
+
 /// Fails if assembly goes on after a call without naming its own return point.
 void requireCallsComeLast(const llvm::MachineInstr &Assembly);
 

@@ -22,6 +22,7 @@ struct ShadowOptions {
   unsigned Key;
   unsigned Planes;
   bool SkipUnchanged, SaveOnce, SharedWrites;
+  bool CalleeSaves, SkipLeaves, Hidden;
 
   /// Each is as large as the stack, and only the first has a guard below.
   int64_t planeSize() const { return Offset - GuardPageSize; }
@@ -33,6 +34,7 @@ llvm::Pass *createShadowStackPass(ShadowOptions Options);
 llvm::Pass *createReserveCheckRegistersPass();
 llvm::Pass *createBranchChecksPass(llvm::StringRef ExemptSection,
                                    bool HasShadowStack);
+llvm::Pass *createTrapPadsPass(llvm::StringRef Seed);
 
 } // namespace iskios
 

@@ -28,6 +28,17 @@ static cl::opt<bool>
 static cl::opt<bool>
     SharedWrites("iskios-shared-writes",
                  cl::desc("Write the shadow through the kernel's routines"));
+static cl::opt<bool> CalleeSaves("iskios-callee-saves",
+                                 cl::desc("Save on entry to each function"));
+static cl::opt<bool>
+    LFO("iskios-lfo",
+        cl::desc("Save nothing in a function that makes no call"));
+static cl::opt<bool>
+    Hidden("iskios-hidden-shadow",
+           cl::desc("Save on entry to a writable shadow that %dr3 locates"));
+static cl::opt<std::string>
+    TrapSeed("iskios-trap-seed",
+             cl::desc("Add pads of traps, whose lengths follow from this"));
 static cl::opt<unsigned>
     Planes("iskios-shadow-planes", cl::init(1),
            cl::desc("Spread the slots over this many shadows of the stack"));
@@ -52,25 +63,40 @@ static ShadowOptions checkedShadowOptions() {
   if (Planes > 1 && ShadowOffset <= GuardPageSize)
     reportFatalUsageError("iskios: planes need -iskios-shadow-offset to be the "
                           "size of the stack and one page");
+  if (CalleeSaves && (SMEP || SaveOnce || SharedWrites || Planes > 1))
+    reportFatalUsageError("iskios: -iskios-callee-saves rules out the branch "
+                          "checks and the tuning");
   return {ShadowOffset, static_cast<uint16_t>(KernelPKRU),
           ShadowKey,    Planes,
           SWO,          SaveOnce,
-          SharedWrites};
+          SharedWrites, CalleeSaves,
+          LFO,          Hidden};
+}
+
+static void require(const cl::opt<bool> &Needed,
+                    ArrayRef<const cl::opt<bool> *> Dependants) {
+  for (const cl::opt<bool> *Option : Dependants)
+    if (*Option && !Needed)
+      reportFatalUsageError("iskios: -" + Option->ArgStr + " needs -" +
+                            Needed.ArgStr);
 }
 
 static void addPasses(TargetMachine &TM, PassManagerBase &,
                       TargetPassConfig *Config) {
-  for (const cl::opt<bool> *Option : {&SWO, &SaveOnce, &SharedWrites})
-    if (*Option && !ShadowStack)
-      reportFatalUsageError("iskios: -" + Option->ArgStr +
-                            " needs -iskios-shadow-stack");
-  if (!SMEP && !ShadowStack)
+  require(ShadowStack, {&SWO, &SaveOnce, &SharedWrites, &CalleeSaves});
+  require(CalleeSaves, {&LFO, &Hidden});
+  bool Pads = TrapSeed.getNumOccurrences();
+  if (Pads && (TrapSeed.empty() || SMEP))
+    reportFatalUsageError("iskios: -iskios-trap-seed needs a value, and rules "
+                          "out the branch checks");
+  if (!SMEP && !ShadowStack && !Pads)
     return;
   if (TM.getTargetTriple().getArch() != Triple::x86_64)
     reportFatalUsageError("iskios: only x86-64 code can be instrumented");
 
   // Nothing moves or merges instructions after LiveDebugValues.
-  Config->insertPass(&LiveDebugValuesID, createTraceEntryPass());
+  if (SMEP || ShadowStack)
+    Config->insertPass(&LiveDebugValuesID, createTraceEntryPass());
   if (ShadowStack) {
     Config->insertPass(&TwoAddressInstructionPassID,
                        createReserveReturnRegisterPass());
@@ -83,6 +109,9 @@ static void addPasses(TargetMachine &TM, PassManagerBase &,
     Config->insertPass(&LiveDebugValuesID,
                        createBranchChecksPass(LowSection, ShadowStack));
   }
+  // After the shadow stack, so that pads hide its wrpkru too.
+  if (Pads)
+    Config->insertPass(&LiveDebugValuesID, createTrapPadsPass(TrapSeed));
 }
 
 static RegisterTargetPassConfigCallback Registration(addPasses);

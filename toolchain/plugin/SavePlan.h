@@ -26,8 +26,11 @@ struct ShadowAccess {
 /// In the order of the code.
 using SavePlan = llvm::SmallVector<ShadowAccess>;
 
-/// The paper's way: a save before each call, and a reload after it.
+/// The way of the 2021 paper: a save before each call, and a reload after it.
 SavePlan planEachCall(llvm::ArrayRef<llvm::MachineInstr *> Calls);
+
+/// The way of the 2019 paper: a save on entry, and a reload at each way out.
+SavePlan planOnEntry(llvm::MachineFunction &MF);
 
 /// One save on each path that calls. May add empty blocks to the function.
 /// \p ShutPKRU is the low half of PKRU that a save expects to find.

@@ -23,7 +23,8 @@ Sequence::Sequence(MachineBasicBlock &Block, MachineBasicBlock::iterator Next)
 }
 
 Sequence::~Sequence() {
-  Current->addSuccessorWithoutProb(End);
+  if (Current->empty() || !Current->back().isReturn())
+    Current->addSuccessorWithoutProb(End);
   std::reverse(Placed.begin(), Placed.end());
   fullyRecomputeLiveIns(Placed);
 }

@@ -16,6 +16,7 @@
 // Inline assembly that holds a call counts as one, and returns to its own end.
 
 #include "ControlFlow.h"
+#include "HiddenSlot.h"
 #include "ShadowSlot.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -44,6 +45,8 @@ public:
 
 private:
   ShadowSlot slotOf(const MachineFunction &MF,
+                    const std::optional<Frame> &Stack) const;
+  bool savesOnEntry(const MachineFunction &MF,
                     const std::optional<Frame> &Stack) const;
   void keepAcross(ArrayRef<MachineInstr *> Calls, MachineFunction &MF) const;
 
@@ -74,14 +77,14 @@ ShadowSlot ShadowStack::slotOf(const MachineFunction &MF,
           unsigned(Hash / Options.Planes % Words), X86.R10};
 }
 
-void ShadowStack::keepAcross(ArrayRef<MachineInstr *> Calls,
-                             MachineFunction &MF) const {
-  std::optional<Frame> Stack = Frame::of(MF);
-  ShadowSlot Slot = slotOf(MF, Stack);
-  SavePlan Plan = Options.SaveOnce && Stack
-                      ? planOnce(MF, *Stack, Options.ShutPKRU)
-                      : planEachCall(Calls);
+/// Any other frame has to get %rbp back after each call, and so saves there.
+bool ShadowStack::savesOnEntry(const MachineFunction &MF,
+                               const std::optional<Frame> &Stack) const {
+  return Options.CalleeSaves && Stack && !dependsOnRBP(MF) &&
+         !MF.getFunction().hasFnAttribute(Attribute::Naked);
+}
 
+static void keepInSlot(SavePlan Plan, const ShadowSlot &Slot) {
   // Reloads go first, since a save splits its block.
   for (auto [Index, Access] : enumerate(Plan)) {
     if (!Access.IsReload)
@@ -94,9 +97,25 @@ void ShadowStack::keepAcross(ArrayRef<MachineInstr *> Calls,
   erase_if(Plan, [](const ShadowAccess &Access) { return Access.IsReload; });
   for (const ShadowAccess &Save : reverse(Plan))
     Slot.save(Save);
+}
+
+void ShadowStack::keepAcross(ArrayRef<MachineInstr *> Calls,
+                             MachineFunction &MF) const {
+  std::optional<Frame> Stack = Frame::of(MF);
+  ShadowSlot Slot = slotOf(MF, Stack);
+  bool OnEntry = savesOnEntry(MF, Stack);
+  SavePlan Plan = OnEntry ? planOnEntry(MF)
+                  : Options.SaveOnce && Stack
+                      ? planOnce(MF, *Stack, Options.ShutPKRU)
+                      : planEachCall(Calls);
+  NumSaves += count_if(Plan, [](auto &Access) { return !Access.IsReload; });
+
+  if (OnEntry && Options.Hidden)
+    keepInHiddenSlot(Plan);
+  else
+    keepInSlot(std::move(Plan), Slot);
   for (MachineInstr *Call : reverse(Calls))
     passReturnAddress(*Call, X86Names::get(MF).R10);
-  NumSaves += Plan.size();
 }
 
 /// Checks that the reservation held. Implicit operands only keep %r10 alive.
@@ -129,14 +148,15 @@ bool ShadowStack::runOnMachineFunction(MachineFunction &MF) {
     }
   }
 
-  if (!Calls.empty())
+  bool Saves = !Calls.empty() || (Options.CalleeSaves && !Options.SkipLeaves);
+  if (Saves)
     keepAcross(Calls, MF);
   for (MachineInstr *Return : Returns)
     returnThroughR10(*Return);
 
   NumCalls += Calls.size();
   NumReturns += Returns.size();
-  return Changed || !Calls.empty() || !Returns.empty();
+  return Changed || Saves || !Returns.empty();
 }
 
 Pass *iskios::createShadowStackPass(ShadowOptions Options) {

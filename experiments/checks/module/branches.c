@@ -54,6 +54,22 @@ int probe_return(unsigned long stub, struct seq_buf *answer)
 	return report(return_to(stub), answer);
 }
 
+static noinline unsigned long return_through_shadow_to(unsigned long stub)
+{
+	unsigned long *slot = (void *)stacked_return_address() + return_slot_offset();
+	unsigned long true_address;
+
+	pr_info("probe: touching %016lx\n", (unsigned long)slot);
+	true_address = swap_word(slot, stub);
+	WARN_ON(READ_ONCE(*slot) != stub);
+	return true_address;
+}
+
+int probe_shadow_return(unsigned long stub, struct seq_buf *answer)
+{
+	return report(return_through_shadow_to(stub), answer);
+}
+
 static struct {
 	unsigned long *slot;
 	unsigned long true_address;

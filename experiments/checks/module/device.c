@@ -36,6 +36,8 @@ static const struct {
 	{ "jit", probe_jit },
 	{ "jump", probe_jump },
 	{ "key", probe_key },
+	{ "leak-function", probe_leak_function },
+	{ "leak-return", probe_leak_return },
 	{ "nmi-window", probe_nmi_window },
 	{ "interrupted-r11", probe_interrupted_r11 },
 	{ "fixup-r11", probe_fixup_r11 },
@@ -48,6 +50,7 @@ static const struct {
 	{ "read-nofault", probe_read_nofault },
 	{ "realign", probe_realign },
 	{ "return", probe_return },
+	{ "shadow-return", probe_shadow_return },
 	{ "split", probe_split },
 	{ "start-nmis", probe_start_nmis },
 	{ "static-call", probe_static_call },
@@ -55,6 +58,7 @@ static const struct {
 	{ "stop-nmis", probe_stop_nmis },
 	{ "store", probe_store },
 	{ "unpin", probe_unpin },
+	{ "user-tables", probe_user_tables },
 	{ "walk", probe_walk },
 	{ "walk-damaged", probe_walk_damaged },
 	{ "walk-programs", probe_walk_programs },
@@ -109,6 +113,7 @@ static struct miscdevice probe_device = {
 
 static int __init probe_init(void)
 {
+	slide_symbols();
 	return misc_register(&probe_device);
 }
 module_init(probe_init);

@@ -7,6 +7,7 @@
 
 #ifndef __ASSEMBLY__
 
+#include <linux/mm_types.h>
 #include <linux/seq_buf.h>
 #include <linux/types.h>
 
@@ -26,6 +27,7 @@
 
 /* What the kernel does not export. The host reads it from System.map and vmlinux. */
 struct kernel_symbols {
+	unsigned long init_task;
 	unsigned long text, text_end;
 	unsigned long entry_text, entry_text_end;
 	unsigned long unused_function;
@@ -38,6 +40,8 @@ struct kernel_symbols {
 
 extern struct kernel_symbols symbols;
 
+void slide_symbols(void);
+unsigned long return_slot_offset(void);
 int find_target(const char *name, unsigned long *address);
 unsigned long direct_map_alias(unsigned long address);
 
@@ -53,7 +57,7 @@ probe_t probe_address, probe_alias, probe_read, probe_store, probe_copy, probe_r
 probe_t probe_open_all_keys, probe_enter_wrpkru;
 
 /* branches.c */
-probe_t probe_call, probe_jump, probe_return, probe_race;
+probe_t probe_call, probe_jump, probe_return, probe_shadow_return, probe_race;
 
 /* driver.c */
 struct file;
@@ -67,6 +71,9 @@ probe_t probe_interrupt_window, probe_nmi_window, probe_start_nmis, probe_count_
 probe_t probe_stop_nmis;
 void stop_nmis(void);
 
+/* leaks.c */
+probe_t probe_leak_function, probe_leak_return;
+
 /* new_code.c */
 probe_t probe_jit, probe_free_jit, probe_poke_wrpkru, probe_evaluate;
 
@@ -76,6 +83,10 @@ probe_t probe_interrupted_r11, probe_fixup_r11;
 /* services.c */
 probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;
 probe_t probe_interrupted_backtraces, probe_realign, probe_overflow;
+
+/* user_tables.c */
+pgd_t *user_mode_tables(struct mm_struct *mm);
+probe_t probe_user_tables;
 
 /* walk.c */
 probe_t probe_key, probe_walk, probe_walk_damaged, probe_walk_programs, probe_split;

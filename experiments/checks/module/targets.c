@@ -9,6 +9,7 @@
 
 struct kernel_symbols symbols;
 
+module_param_named(init_task, symbols.init_task, ulong, 0);
 module_param_named(text, symbols.text, ulong, 0);
 module_param_named(text_end, symbols.text_end, ulong, 0);
 module_param_named(entry_text, symbols.entry_text, ulong, 0);
@@ -31,6 +32,30 @@ static noinline void unused_module_function(void)
 	pr_info("this function is only there to be read\n");
 }
 
+/* The host knows only where the kernel was linked, and KASLR moves it as a whole. */
+void slide_symbols(void)
+{
+	unsigned long slide = (unsigned long)&init_task - symbols.init_task;
+	unsigned long *address = (unsigned long *)&symbols;
+	int i;
+
+	if (!symbols.init_task)
+		return;
+	for (i = 0; i < sizeof(symbols) / sizeof(*address); i++)
+		if (address[i])
+			address[i] += slide;
+}
+
+/* Reading the register stands in for whatever leak gives a hidden shadow away. */
+unsigned long return_slot_offset(void)
+{
+	unsigned long offset = SHADOW_OFFSET;
+
+	if (IS_ENABLED(CONFIG_PKK_HIDDEN_SHADOW))
+		asm volatile("mov %%dr3, %0" : "=r" (offset));
+	return offset;
+}
+
 unsigned long direct_map_alias(unsigned long address)
 {
 	return (unsigned long)__va(slow_virt_to_phys((void *)address));
@@ -48,7 +73,7 @@ int find_target(const char *name, unsigned long *address)
 		{ "code", symbols.unused_function },
 		{ "module-code", (unsigned long)unused_module_function },
 		{ "stack", stack },
-		{ "shadow", stack + SHADOW_OFFSET },
+		{ "shadow", stack + return_slot_offset() },
 		{ "return-stub", (unsigned long)return_stub },
 		{ "entry-wrpkru", symbols.entry_wrpkru },
 		{ "compiled-wrpkru", symbols.compiled_wrpkru },

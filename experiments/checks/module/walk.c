@@ -277,8 +277,8 @@ static int walk_every_user_half(void *walk)
 
 	for_each_process(process)
 		if (process->mm)
-			walk_table(walk, (u64 *)process->mm->pgd, PTRS_PER_PGD / 2, top_shift(), 0,
-				   true, true);
+			walk_table(walk, (u64 *)user_mode_tables(process->mm), PTRS_PER_PGD / 2,
+				   top_shift(), 0, true, true);
 	return 0;
 }
 

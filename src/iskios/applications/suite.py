@@ -46,6 +46,18 @@ class ApplicationsSuite(Record):
     benchmarks: dict[str, Application | NeedsPhoronix]
 
 
+class SameAs(Record):
+    """A row that another suite defines, under the same name."""
+
+    same_as: str
+
+
+class ApplicationsFile(Record):
+    kind: Literal["applications"]
+    seconds: PositiveInt
+    benchmarks: dict[str, Application | NeedsPhoronix | SameAs]
+
+
 class SyscallsSuite(Record):
     """Applications under `strace -c`. They give no row of measurements."""
 

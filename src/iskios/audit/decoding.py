@@ -43,6 +43,7 @@ class Kind(IntEnum):
     LOAD_R10 = 10  # mov distance(%rsp), %r10
     CLEAR_R10 = 11  # xor %r10d, %r10d
     WRITE_R10 = 12  # any other write
+    LOAD_HIDDEN = 13  # mov (%rsp,%r10), %r10
 
 
 class Decoded(NamedTuple):
@@ -54,12 +55,14 @@ class Decoded(NamedTuple):
 
 
 STORE_R10, LOAD_R10, PASS_R10 = b"\x4c\x89\x94\x24", b"\x4c\x8b\x94\x24", b"\x4c\x8d\x15"
+LOAD_HIDDEN = b"\x4e\x8b\x14\x14"
 _BY_FIRST_BYTES = {
     b"\x41\xff\xe2": Kind.JUMP_TO_R10,
     b"\x45\x31\xd2": Kind.CLEAR_R10,
     PASS_R10: Kind.PASS_R10,
     STORE_R10: Kind.STORE_R10,
     LOAD_R10: Kind.LOAD_R10,
+    LOAD_HIDDEN: Kind.LOAD_HIDDEN,
 }
 _WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 _INFO = InstructionInfoFactory()

@@ -10,7 +10,7 @@ from iskios.audit.program import REACH, RSB_FILLER, Program, View
 
 IRET_FRAME = 40
 CALLS = (Kind.CALL, Kind.INDIRECT_CALL)
-OVERWRITES = (Kind.PASS_R10, Kind.LOAD_R10, Kind.CLEAR_R10, Kind.WRITE_R10)
+OVERWRITES = (Kind.PASS_R10, Kind.LOAD_R10, Kind.LOAD_HIDDEN, Kind.CLEAR_R10, Kind.WRITE_R10)
 # An indirect jump may be a tail call, and IRET resumes code that expects its %r10.
 _LEAVES = (Kind.JUMP_TO_R10, Kind.INDIRECT_JUMP, Kind.RET)
 _ENDS = (FlowControl.EXCEPTION, FlowControl.INTERRUPT)
@@ -54,7 +54,7 @@ class Flow:
         if not 0 < index < len(self._functions):
             return False
         kinds = self._program.linked.kinds[function : self._functions[index]]
-        return Kind.LOAD_R10 in kinds and Kind.JUMP_TO_R10 in kinds
+        return (Kind.LOAD_R10 in kinds or Kind.LOAD_HIDDEN in kinds) and Kind.JUMP_TO_R10 in kinds
 
     def _search(self, view: View, start: int, *, through_calls: bool) -> int | None:
         pending, seen = [(view, start)], set()

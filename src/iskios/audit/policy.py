@@ -16,8 +16,11 @@ RULES = {
     "returns": {"smep=on", "shadow-stack=on"},
     "calls": {"shadow-stack=on"},
     "r10": {"shadow-stack=on"},
-    "decoding": {"smep=on", "shadow-stack=on"},
+    "decoding": {"smep=on", "shadow-stack=on", "pads=on"},
+    "pads": {"pads=on"},
 }
+# Those of the variant `iskios`.
+_OF_BARE_FILE = tuple(rule for rule in RULES if rule != "pads")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,10 @@ class Policy:
     # The kernel's functions that a module may call without a way back.
     never_return: frozenset[str] = frozenset()
     rights: Rights = SPARE_KEYS_SHUT
+    # Whether a function's one save has to last through its jump tables.
+    saves_on_entry: bool = False
+    # Whether compiled code may keep to the hidden shadow, which is no protection.
+    has_hidden_shadow: bool = False
 
 
 def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
@@ -62,6 +69,8 @@ def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
         "shadow-stack=on" in declared,
         _planes(variant),
         rights=SPARE_KEYS_READABLE if "spare-keys=on" in declared else SPARE_KEYS_SHUT,
+        saves_on_entry="callee-saves=on" in declared,
+        has_hidden_shadow="hidden=on" in declared,
     )
 
 
@@ -76,7 +85,7 @@ def _planes(variant: Variant) -> int:
 
 
 def of_bare_file(rules: Iterable[str] | None) -> Policy:
-    chosen = known_rules(RULES if rules is None else rules)
+    chosen = known_rules(_OF_BARE_FILE if rules is None else rules)
     return Policy(chosen, True if {"calls", "r10"} & set(chosen) else None)
 
 

@@ -16,7 +16,7 @@ from iskios.audit.decoding import LONGEST_INSTRUCTION, Bytes, Decoded, Kind, Mas
 from iskios.audit.tables import Patch
 
 # No sequence that a rule matches is longer, so a patch cannot matter from further away.
-REACH = 256
+REACH = 512
 # call 1f; int3; 1: is a jump that fills the return predictor. Nothing ever returns to it.
 RSB_FILLER = bytes.fromhex("e801000000 cc")
 # The sources of the ways in that are no branches.

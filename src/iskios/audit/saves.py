@@ -44,6 +44,7 @@ class Save(NamedTuple):
     distance: int
     keeps_rbp: bool = False
     is_shared: bool = False
+    is_hidden: bool = False
 
 
 def last_before(view: View, position: int, offset: int, rights: Rights) -> Save | None:

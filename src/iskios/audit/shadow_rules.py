@@ -85,9 +85,10 @@ def r10(program: Program, policy: Policy) -> Verdicts:
     leas, loads = survey.routine_calls - PASS_SIZE, survey.routine_calls + CALL_SIZE
     yield Passed(leas.tolist() + loads.tolist())
 
-    for view, position in program.find(Kind.WRITE_R10):
+    for view, position in program.find(Kind.WRITE_R10, Kind.LOAD_HIDDEN):
         problem = "the instruction overwrites the return address in %r10"
-        yield Site(view, position, None if position in survey.in_routines else problem)
+        is_allowed = position in survey.in_routines or position in survey.in_hidden_reloads
+        yield Site(view, position, None if is_allowed else problem)
     yield from survey.loads
 
     # Entry code clears %r10, and an alternative may leave out the call that an LEA is meant for.

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from iced_x86 import Decoder, Mnemonic, Register
 
-from iskios.audit import planes, routine_calls, saves, shared_saves
+from iskios.audit import hidden_slots, planes, routine_calls, saves, shared_saves
 from iskios.audit.decoding import Kind, writes
 from iskios.audit.flow import Flow
 from iskios.audit.frames import FROM_IRQ_STACK, TO_IRQ_STACK, Frame
@@ -54,6 +54,7 @@ class Survey:
         # The branches to routines, which are judged with their saves, and the routines' own bytes.
         self.shared_calls: list[int] = []
         self.in_routines: set[int] = set()
+        self.in_hidden_reloads: set[int] = set()
         # Marks the functions in which a walk has found no use of a destroyed %r10.
         self.clean = np.zeros(len(program.linked.code), dtype=np.bool_)
 
@@ -69,10 +70,17 @@ class Survey:
         ]
         self.loads = [site for site in sites if not site.problem]
         doubts = [site for site in sites if site.problem]
-        if not doubts and not found:
+        hidden_saves, hidden_loads = _hidden(program, policy)
+        places = [*(site.position for site in doubts), *hidden_loads]
+        if policy.saves_on_entry:
+            # A function that never returns has a save and no reload.
+            places += program.linked.find(Kind.STORE_R10).tolist()
+        if not places and not found:
             return
 
-        frames = self._walk(program, policy, shadow, found, [site.position for site in doubts])
+        frames = self._walk(program, policy, shadow, [*found, *hidden_saves], places)
+        for load in hidden_loads:
+            self._judge_hidden_load(program, load, frames.get(load, Frame(None)))
         for site in doubts:
             self._judge_load(site, frames.get(site.position, Frame(None)), shadow)
         self.lasting_saves.update(save.start for save in found)
@@ -129,7 +137,8 @@ class Survey:
             if save and not _why_not_intact(program, save):
                 intact[save.start] = save
 
-        walk = Walk(program, regions, Flow(program, policy.never_return), shadow, intact)
+        flow = Flow(program, policy.never_return)
+        walk = Walk(program, regions, flow, shadow, intact, saves_on_entry=policy.saves_on_entry)
         for group in groups:
             is_clean = walk.follow(group)
             for region in group:
@@ -138,6 +147,12 @@ class Survey:
         known = (at for at, frame in walk.frames.items() if frame.depth is not None)
         self.lasting_saves.update(at for at in known if at in intact)
         return walk.frames
+
+    def _judge_hidden_load(self, program: Program, load: int, frame: Frame) -> None:
+        start = load - len(hidden_slots.LOAD_OFFSET)
+        self.in_hidden_reloads |= {start, load}
+        if program.way_into(start, load) or hidden_slots.slot(frame.depth) not in frame.slots:
+            self.faults.append(Site(program.linked, load, f"{_NOT_SAVED} on every path"))
 
     def _judge_load(self, site: Site, frame: Frame, shadow: Shadow) -> None:
         view, load, problem = site
@@ -156,6 +171,15 @@ class Survey:
                 rest = f", and {why}" if why else " on every path, or %rsp has left the slot"
                 problem = _NOT_SAVED + rest
             self.faults.append(Site(view, load, problem))
+
+
+def _hidden(program: Program, policy: Policy) -> tuple[list[Save], list[int]]:
+    """The intact saves to the hidden shadow and the reloads from it, where it is allowed."""
+    if not policy.has_hidden_shadow:
+        return [], []
+    found = hidden_slots.saves(program.linked)
+    intact = [save for save in found if not _why_not_intact(program, save)]
+    return intact, hidden_slots.reloads(program.linked)
 
 
 def _why_not_intact(program: Program, save: Save) -> str | None:

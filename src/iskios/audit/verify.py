@@ -6,7 +6,16 @@ from pathlib import Path
 
 from iced_x86 import Formatter, FormatterSyntax, OpKind
 
-from iskios.audit import branch_rules, elf, exceptions, key_rules, policy, shadow_rules, survey
+from iskios.audit import (
+    branch_rules,
+    elf,
+    exceptions,
+    key_rules,
+    pad_rule,
+    policy,
+    shadow_rules,
+    survey,
+)
 from iskios.audit.binary import Binary
 from iskios.audit.policy import Policy
 from iskios.audit.program import Program
@@ -24,6 +33,7 @@ _CHECKS: dict[str, Callable[[Program, Policy], Verdicts]] = {
     "calls": shadow_rules.calls,
     "r10": shadow_rules.r10,
     "decoding": branch_rules.decoding,
+    "pads": pad_rule.pads,
 }
 _FORMATTER = Formatter(FormatterSyntax.GAS)
 _FORMATTER.uppercase_hex = False
@@ -41,7 +51,7 @@ def audit_kernel(
 
 
 def audit_file(path: Path, rules: Iterable[str] | None = None) -> Report:
-    """Audits a kernel or a module by every rule, or by `rules`."""
+    """Audits a kernel or a module by the rules of `iskios`, or by `rules`."""
     return _audit(None, [path], policy.of_bare_file(rules))
 
 

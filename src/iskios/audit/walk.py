@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from iced_x86 import Decoder, FlowControl, Instruction, Mnemonic, Register
 
-from iskios.audit import jump_tables
+from iskios.audit import hidden_slots, jump_tables
 from iskios.audit.decoding import Kind
 from iskios.audit.flow import CALLS, IRET_FRAME, OVERWRITES, Flow, is_iret_to_next
 from iskios.audit.frames import TO_IRQ_STACK, Frame
@@ -17,13 +17,21 @@ from iskios.audit.saves import Save
 _UNKNOWN = Frame(None)
 _RSP = frozenset({Register.RSP, Register.ESP, Register.SP, Register.SPL})
 _JUMPS = (FlowControl.UNCONDITIONAL_BRANCH, FlowControl.CONDITIONAL_BRANCH)
-_INT3S = re.compile(b"\xcc*")
+_INT3S = re.compile(b"\xcc+")
 
 
 class Walk:
     def __init__(
-        self, program: Program, regions: Regions, flow: Flow, shadow: Shadow, saves: dict[int, Save]
+        self,
+        program: Program,
+        regions: Regions,
+        flow: Flow,
+        shadow: Shadow,
+        saves: dict[int, Save],
+        *,
+        saves_on_entry: bool = False,
     ) -> None:
+        self._saves_on_entry = saves_on_entry
         self._program, self._regions, self._flow = program, regions, flow
         self._shadow, self._saves = shadow, saves
         # The frame at each save and reload.
@@ -81,14 +89,19 @@ class Walk:
                 position += 1
 
     def _after_padding(self, position: int) -> int:
+        """Alignment may follow the pad of a call that never returns."""
+        position = self._after_nops(position)
+        traps = _INT3S.match(self._program.linked.code, position)
+        return self._after_nops(traps.end()) if traps else position
+
+    def _after_nops(self, position: int) -> int:
         view, sites = self._program.linked, self._program.views_by_site
         while view.kind_at(position) == Kind.OTHER and position not in sites:
             instruction = view.instruction_at(position)
             if instruction.mnemonic != Mnemonic.NOP:
                 break
             position = instruction.next_ip
-        padding = _INT3S.match(view.code, position)
-        return padding.end() if padding else position
+        return position
 
     def _start(self, position: int, frame: Frame) -> None:
         self._merge(self._views_at(position), position, frame)
@@ -161,7 +174,7 @@ class Walk:
             return end, self._branch(view, instruction, frame)
         if kind in CALLS:
             return end, self._call(view, instruction, frame)
-        if kind == Kind.LOAD_R10:
+        if kind in (Kind.LOAD_R10, Kind.LOAD_HIDDEN):
             self._note(position, frame)
             return end, frame.with_r10(is_destroyed=False)
         if kind == Kind.STORE_R10:
@@ -171,9 +184,8 @@ class Walk:
         if kind in OVERWRITES:
             frame = frame.with_r10(is_destroyed=True)
         elif kind != Kind.OTHER:
-            self._use_r10(frame)
-            if kind == Kind.INDIRECT_JUMP:
-                self._jump_to_cases(position, frame)
+            if kind != Kind.INDIRECT_JUMP or not self._jump_to_cases(position, frame):
+                self._use_r10(frame)
             return end, None
 
         if kind == Kind.PASS_R10:
@@ -189,6 +201,8 @@ class Walk:
         self._note(save.start, frame)
         self._use_r10(frame)
         slot = self._shadow.slot(save.distance, frame.depth)
+        if save.is_hidden:
+            slot = hidden_slots.slot(frame.depth)
         if not slot or frame.is_destroyed:
             slots: frozenset[Slot] = frozenset()
         elif save.keeps_rbp:
@@ -227,14 +241,18 @@ class Walk:
             return None
         return frame.after(view.code[instruction.ip : instruction.next_ip])
 
-    def _jump_to_cases(self, jump: int, frame: Frame) -> None:
+    def _jump_to_cases(self, jump: int, frame: Frame) -> bool:
+        """Whether the cases take the frame on as it is, so that %r10 need hold nothing yet."""
         region = self._regions.around(jump)
         cases = self._cases.get(region)
         if cases is None:
-            return
+            return False
         if jump not in cases.by_jump and frame.depth == 0:
             self._have_tail_jumps.add(region)
-            return
-        for case in cases.by_jump.get(jump, cases.every):
+            return False
+        targets = cases.by_jump.get(jump, cases.every)
+        is_handed_on = self._saves_on_entry and bool(targets) and frame.depth is not None
+        for case in targets:
             self._jumped_to.add(case)
-            self._go(case, Frame(frame.depth))
+            self._go(case, frame if is_handed_on else Frame(frame.depth))
+        return is_handed_on

@@ -12,6 +12,7 @@ from iskios.kernel.build import Kernel
 
 _WRPKRU = bytes.fromhex("0f01ef")
 _SYMBOLS = {
+    "init_task": "init_task",
     "text": "_text",
     "text_end": "_etext",
     "entry_text": "__entry_text_start",

@@ -16,8 +16,10 @@ from iskios.variants import Variant
 
 T = TypeVar("T")
 Result = Literal["refused", "stopped", "goes-through", "works", "n/a"]
-Protection = Literal["keys", "smap", "smep", "xom", "shadow-stack", "scan", "otherwise"]
-_PROTECTIONS: tuple[str, ...] = (*get_args(Protection), "32-bit", "shared-writes")
+Protection = Literal[
+    "keys", "smap", "smep", "xom", "shadow-stack", "scan", "over-pti", "pads", "hidden", "otherwise"
+]
+_PROTECTIONS: tuple[str, ...] = (*get_args(Protection), "32-bit", "pti", "shared-writes")
 
 
 def _compiles(pattern: str) -> str:

@@ -11,9 +11,14 @@ __all__ = ["Verdict", "as_json", "judge"]
 
 
 def judge(run_dir: Path, baseline: str, comparisons: list[Comparison]) -> list[Verdict]:
-    """One verdict for each claim, in the order of the files.
+    """One verdict for each claim of each paper whose baseline the run has, or else of the first.
 
     A claim is about its own paper's baseline, so the report's `baseline` changes no verdict.
     """
     evidence = Evidence.of_run(run_dir, comparisons)
-    return [claim.judge(evidence, paper) for paper in catalogue.load() for claim in paper.claims]
+    ran = {name for each in comparisons for name in each.variants}
+    ran.update(evidence.checks.variants if evidence.checks else ())
+    papers = catalogue.load()
+    baselines = ran & {paper.baseline for paper in papers} or {papers[0].baseline}
+    chosen = (paper for paper in papers if paper.baseline in baselines)
+    return [claim.judge(evidence, paper) for paper in chosen for claim in paper.claims]

@@ -16,6 +16,7 @@ from iskios.datafiles import read_yaml
 from iskios.errors import UsageError
 from iskios.paths import data_root
 
+_MAIN = "iskios-2021"
 Entry = Annotated[
     Near
     | Below
@@ -38,7 +39,8 @@ class PaperClaims(Terms):
 
 def load() -> list[PaperClaims]:
     folder = data_root() / "experiments/claims"
-    if not (paths := sorted([*folder.glob("*.yml"), *folder.glob("*.yaml")])):
+    found = [*folder.glob("*.yml"), *folder.glob("*.yaml")]
+    if not (paths := sorted(found, key=lambda path: (path.stem != _MAIN, path))):
         raise UsageError(f"{folder} has no claims", remedy="restore its files")
     papers, known = [], variants.load()
     ids: set[str] = set()

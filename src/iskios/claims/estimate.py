@@ -52,7 +52,7 @@ class Estimate:
 
 
 def combine(pick: Callable[[Sequence[float]], float], estimates: Sequence[Estimate]) -> Estimate:
-    """The minimum, median or maximum, which lies between that of the lows and of the highs."""
+    """A mean, median or extreme, which lies between that of the lows and of the highs."""
     return Estimate(
         pick([each.value for each in estimates]),
         pick([each.low for each in estimates]),

@@ -12,7 +12,7 @@ from iskios.claims.evidence import Evidence, NoEvidence
 from iskios.claims.terms import Terms
 from iskios.datafiles import Record
 from iskios.report import applications
-from iskios.report.arithmetic import geomean_percent
+from iskios.report.arithmetic import GEOMEANS, Formula, geomean_of_percentages
 from iskios.report.clocks import Clock
 from iskios.report.comparison import Comparison
 
@@ -51,7 +51,9 @@ class Figure(Record):
         overheads = [each for each in printed if each is not None]
         if len(overheads) < len(rows):
             return None
-        return max(overheads) if self.take == "max" else geomean_percent(overheads)
+        if self.take == "max" or len(overheads) == 1:
+            return max(overheads)
+        return GEOMEANS[terms.formula](overheads)
 
     def read(self, evidence: Evidence, terms: Terms, clock: Clock) -> "Reading":
         """Raises NoEvidence if too few of the rows have a result."""
@@ -62,7 +64,7 @@ class Figure(Record):
         obstacles = {name: _obstacle(comparison, name, sides) for name in self.wanted(terms)}
         present = [name for name, obstacle in obstacles.items() if not obstacle]
         lacks = {name: obstacle for name, obstacle in obstacles.items() if obstacle}
-        reading = Reading(self, sides[1], comparison, present, lacks)
+        reading = Reading(self, sides[1], comparison, present, lacks, terms.formula)
         reading.require(self.wanted(terms), terms.least_rows)
         return reading
 
@@ -76,6 +78,7 @@ class Reading:
     comparison: Comparison
     present: Sequence[str]
     lacks: Mapping[str, str]
+    formula: Formula
 
     @cached_property
     def rows(self) -> dict[str, Estimate]:
@@ -85,7 +88,13 @@ class Reading:
     def estimate(self) -> Estimate:
         if self.figure.take == "max":
             return combine(max, list(self.rows.values()))
+        if self._is_of_percentages:
+            return combine(lambda each: geomean_of_percentages(each) or 0, list(self.rows.values()))
         return self._overhead(self.present)
+
+    @property
+    def _is_of_percentages(self) -> bool:
+        return self.formula == "iskios-2019" and len(self.present) > 1
 
     @property
     def subject(self) -> str:
@@ -101,6 +110,8 @@ class Reading:
             where = f"the {suite} row {self.present[0]}"
         elif self.figure.take == "max":
             where = f"{self.ranked()[0]}, the worst of {count} {suite} rows"
+        elif self._is_of_percentages:
+            where = f"the geomean of the percentages of {count} {suite} rows"
         else:
             where = f"the geomean of {count} {suite} rows"
         return f"{self.subject} is {self.estimate} in {where}"

@@ -81,13 +81,16 @@ class Below(OverheadClaim):
 
 
 class CausedShare(OverheadClaim):
-    """More than a share of the overhead is gone in the variant `without`."""
+    """More than a share of the overhead is gone, or remains, in the variant `without`."""
 
     is_percentage = True
-    rule: Literal["share"]
+    rule: Literal["share", "remains"]
     paper: Text
     without: str
     above: Share
+
+    def _share(self, left: float, total: float) -> float:
+        return 100 * left / total if self.rule == "remains" else 100 - 100 * left / total
 
     def _figures(self) -> list[Figure]:
         return [self.of, self.of.model_copy(update={"variant": self.without})]
@@ -101,8 +104,8 @@ class CausedShare(OverheadClaim):
         if not (is_dearer := total.above(self.of.tie(terms))):
             said.append(f"{self.of.variant} has no clear overhead to take a share of")
             return Finding(is_dearer, "no overhead", said)
-        ends = [100 - 100 * a / b for a in (left.low, left.high) for b in (total.low, total.high)]
-        share = Estimate(100 - 100 * left.value / total.value, min(ends), max(ends))
+        ends = [self._share(a, b) for a in (left.low, left.high) for b in (total.low, total.high)]
+        share = Estimate(self._share(left.value, total.value), min(ends), max(ends))
         said.append(f"The share is {share}, and the claim needs more than {self.above:g}%")
         said += dict.fromkeys([*whole.caveats(), *rest.caveats()])
         return Finding(share.above(self.above), f"{share} of the overhead", said)

@@ -31,9 +31,13 @@ class Checks(Claim):
     protection: Protection
     refused: Mapping[str, Literal["goes-through", "stopped", "n/a"]]
     works: _Working = Field(default_factory=dict)
+    goes_through: tuple[str, ...] = ()
+    """What the paper admits that the protection does not stop."""
+    but: tuple[str, ...] = ()
+    """Variants that have the protection, and of which the paper does not claim this."""
 
     def variants_named(self) -> list[str]:
-        return []
+        return list(self.but)
 
     def faults(self, terms: Terms) -> Iterator[str]:
         if self.protection == "otherwise":
@@ -45,7 +49,12 @@ class Checks(Claim):
         if (found := evidence.checks) is None:
             return self._verdict("not-run", [_CLOCK, "The run has no checks"])
         word = f"{self.protection}=on"
-        having = [name for name, each in evidence.variants.items() if word in each.boot.split()]
+        paper = evidence.variants[terms.baseline].paper
+        having = [
+            name
+            for name, each in evidence.variants.items()
+            if each.paper == paper and word in each.boot.split() and name not in self.but
+        ]
         if not (protected := [name for name in having if name in found.variants]):
             gap = f"The checks ran on no variant with this protection ({some(having)})"
             return self._verdict("not-run", [_CLOCK, gap])
@@ -77,9 +86,13 @@ class Checks(Claim):
             for check, control in controls.items():
                 yield from ((check, variant, result) for variant in protected)
                 yield check, baseline, control
+        for check in self.goes_through:
+            yield from ((check, variant, "goes-through") for variant in protected)
 
     def _account(self, protected: list[str], baseline: str) -> Iterator[str]:
         attempts = [f"{check} ({baseline}: {control})" for check, control in self.refused.items()]
         yield f"Refused on {some(protected)}: {', '.join(attempts)}"
+        if self.goes_through:
+            yield f"Going through all the same: {', '.join(self.goes_through)}"
         if self.works:
             yield f"Still working: {', '.join(self.works)}"

@@ -1,11 +1,13 @@
 """The settings at the head of a claims file, which all its claims share."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from iskios.datafiles import Record
+from iskios.report.arithmetic import Formula
 from iskios.report.paper import PaperTable, load_paper
+from iskios.variants import PaperName
 
 Percent = Annotated[float, Field(allow_inf_nan=False)]
 Tolerance = Annotated[Percent, Field(ge=0)]
@@ -20,11 +22,11 @@ class Ties(Record):
 
 
 class Terms(Record):
-    formula: Literal["iskios-2021"]
-    tables: Literal["iskios-2021"] | None = None
+    formula: Formula
+    tables: PaperName | None = None
     baseline: str
     ties: Ties
     least_rows: Share
 
     def table(self, suite: str) -> PaperTable | None:
-        return load_paper().tables.get(suite) if self.tables else None
+        return load_paper(self.tables).tables.get(suite) if self.tables else None

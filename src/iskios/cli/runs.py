@@ -50,6 +50,9 @@ def reproduce(
         bool, typer.Option("--every-host", help="Each host measures everything, not a share.")
     ] = False,
     repetitions: Annotated[int | None, typer.Option(min=1, help="For the wall clock.")] = None,
+    builds: Annotated[
+        int | None, typer.Option(min=1, help="How many to average, of each variant with pads.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the steps.")] = False,
     overlay: Overlay = None,
     tarball: Tarball = None,
@@ -71,7 +74,7 @@ def reproduce(
     emulate_wall: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Build the kernels, run the benchmarks and the protection checks, and write the report."""
-    plan = make_plan(profile, variants, suites, repetitions)
+    plan = make_plan(profile, variants, suites, repetitions, builds)
     run_dir = (out or Path("results", f"{profile}-{time.strftime('%Y%m%d-%H%M%S')}")).absolute()
     _refuse_foreign_folder(run_dir)
     kernel_tarball = source.user_tarball()
@@ -113,6 +116,7 @@ def reproduce(
             "iskios_variants": ",".join(variant.name for variant in plan.variants),
             "iskios_suites": ",".join(plan.suites),
             "iskios_repetitions": str(plan.repetitions),
+            "iskios_builds": str(builds or ""),
             "iskios_accel": accel,
             "iskios_out": str(run_dir),
             "iskios_host_prepared": str(inventory is None),
@@ -161,12 +165,16 @@ def _refuse_foreign_folder(run_dir: Path) -> None:
 @app.command()
 def report(
     run_dir: Annotated[Path, typer.Argument(metavar="DIR")],
-    baseline: Annotated[str, typer.Option(help="The variant to compare with.")] = "vanilla",
+    baseline: Annotated[
+        str | None, typer.Option(help="The variant to compare with, if not the paper's baseline.")
+    ] = None,
 ) -> None:
     """Write DIR/report/ anew from DIR/measurements.csv and DIR/checks.json."""
     # pandas and SciPy take a second to load, which other commands need not pay.
     from iskios.report import generate
+    from iskios.report.results import usual_baseline
 
+    baseline = usual_baseline(run_dir) if baseline is None else baseline
     _print_headline(run_dir, baseline, generate(run_dir, baseline))
 
 

@@ -45,9 +45,9 @@ def _say_changed(changed: bool) -> None:
     print("changed" if changed else "ok")
 
 
-def _plan(profile: str, variants: str, suites: str, repetitions: int = 0) -> Plan:
+def _plan(profile: str, variants: str, suites: str, repetitions: int = 0, builds: int = 0) -> Plan:
     """The playbook passes every option, and leaves those empty that the user did not set."""
-    return make_plan(profile, variants or None, suites or None, repetitions or None)
+    return make_plan(profile, variants or None, suites or None, repetitions or None, builds or None)
 
 
 @app.command("build-root")
@@ -92,12 +92,13 @@ def measure(
     variants: str = "",
     suites: str = "",
     repetitions: Annotated[int, typer.Option(min=0)] = 0,
+    builds: Annotated[int, typer.Option(min=0)] = 0,
     host: str = "localhost",
     accel: Accel = "auto",
     emulate_wall: bool = False,
     running_kernel: bool = False,
 ) -> None:
-    plan = _plan(profile, variants, suites, repetitions)
+    plan = _plan(profile, variants, suites, repetitions, builds)
     if running_kernel:
         _say_changed(bare_metal.measure(plan, run_dir, host) > 0)
     else:

@@ -10,10 +10,9 @@ from iskios import claims
 from iskios.compare.findings import Finding, Verdict
 from iskios.compare.run import Run
 from iskios.errors import UsageError
-from iskios.report.results import load_comparisons
+from iskios.report.results import load_comparisons, usual_baseline
 
 GROUP = "claims"
-BASELINE = "vanilla"
 _FILE = "report/claims.json"
 _REMEDY = "write it anew with `iskios report`, or move it away"
 
@@ -53,9 +52,10 @@ def stored(run_dir: Path) -> dict[str, Claim]:
 
 
 def _judged(run: Run) -> dict[str, Claim]:
-    has_baseline = any(key.variant == BASELINE for key in run.rows)
-    comparisons = load_comparisons(run.folder, BASELINE) if has_baseline else []
-    verdicts = claims.judge(run.folder, BASELINE, comparisons)
+    baseline = usual_baseline(run.folder)
+    has_baseline = any(key.variant == baseline for key in run.rows)
+    comparisons = load_comparisons(run.folder, baseline) if has_baseline else []
+    verdicts = claims.judge(run.folder, baseline, comparisons)
     return _with_verdict(_CLAIMS.validate_json(claims.as_json(verdicts)))
 
 

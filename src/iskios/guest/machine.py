@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from iskios.errors import UsageError
-from iskios.variants import Variant
+from iskios.variants import PaperName, Variant
 
 Accelerator = Literal["kvm", "tcg"]
 
@@ -21,8 +21,20 @@ STACKS = "stacks"
 KERNEL, INITRD, COUNTER, OUTPUT = "/bzImage", "/initrd", "/counter.so", "/guest"
 GDB_SOCKET = "/gdb/socket"
 
-# As in the paper, for every variant.
 AS_IN_PAPER = ("mitigations=off", "nokaslr", "no5lvl", "clearcpuid=smep,smap")
+# mitigations=off would overrule pti=on, so the others are turned off one by one.
+_ALL_BUT_PTI = (
+    *("gather_data_sampling", "indirect_target_selection", "l1tf", "mds", "mmio_stale_data"),
+    *("reg_file_data_sampling", "retbleed", "spec_rstack_overflow", "spec_store_bypass_disable"),
+    *("spectre_bhi", "spectre_v2", "srbds", "tsa", "tsx_async_abort", "vmscape"),
+)
+_AS_IN: dict[PaperName, tuple[str, ...]] = {
+    "iskios-2021": AS_IN_PAPER,
+    "iskios-2019": (
+        *(f"{name}=off" for name in _ALL_BUT_PTI),
+        *("nospectre_v1", "no5lvl", "clearcpuid=smep,smap"),
+    ),
+}
 _CONSOLE = ("console=ttyS0", "earlyprintk=ttyS0", "panic=-1")
 # On a busy host, the boot's test of the timer can miss its ticks and panic.
 _TIMER = ("no_timer_check",)
@@ -72,7 +84,7 @@ class Machine:
 
     def kernel_command_line(self, variant: Variant) -> str:
         counted = _COUNTED if self.counted or self.virtual_time else ()
-        mitigations = AS_IN_PAPER if self.as_in_paper else ()
+        mitigations = _AS_IN[variant.paper] if self.as_in_paper else ()
         words = [*_CONSOLE, *_TIMER, *mitigations, *counted, *variant.append, self.append]
         line = " ".join(words).strip()
         if len(os.fsencode(line)) > _COMMAND_LINE_LIMIT:

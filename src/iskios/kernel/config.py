@@ -9,6 +9,7 @@ from iskios.errors import HostError, UsageError
 from iskios.paths import data_root
 from iskios.variants import Variant
 
+SEED = "CONFIG_PKK_TRAP_SEED"
 _SETTING = re.compile(r"(CONFIG_\w+)=(.+)|#\s*(CONFIG_\w+)\s+is\s+not\s+set")
 
 
@@ -34,6 +35,8 @@ def merge(fragments: Iterable[str]) -> dict[str, str]:
 
 def of(variant: Variant) -> dict[str, str]:
     options = merge(variant.config)
+    if variant.has_pads:
+        options[SEED] = hex(variant.seed)
     for path in variant.own.config:
         options |= read(path)
     return options

@@ -20,7 +20,7 @@ _NAMED_AT_MOST = 12
 
 
 def _is_protection(name: str) -> bool:
-    return name.startswith("CONFIG_PKK") and name != "CONFIG_PKK_SPARE_KEYS"
+    return name.startswith("CONFIG_PKK") and name not in ("CONFIG_PKK_SPARE_KEYS", config.SEED)
 
 
 def _required(variant: Variant, own: UserConfig | None) -> dict[str, str]:
@@ -28,6 +28,8 @@ def _required(variant: Variant, own: UserConfig | None) -> dict[str, str]:
     if own and own.is_whole:
         fragments = tuple(name for name in variant.config if name not in _PLATFORM)
         options = config.of(variant.model_copy(update={"config": fragments}))
+        if variant.has_pads and config.SEED in own.options:
+            options[config.SEED] = own.options[config.SEED]
     else:
         options = config.of(variant)
     if own and not own.is_whole:
@@ -69,6 +71,12 @@ def configure(objects: ObjectTree) -> None:
     if own:
         _refuse_dropped(own, required, objects)
     config.assert_applied(required, objects.dot_config)
+    is_for_use = own or objects.variant.local_version
+    if is_for_use and required.get(config.SEED) == hex(objects.variant.seed):
+        progress.say(
+            f"warning: anyone can work out this kernel's pads. Set {config.SEED} to a secret "
+            "number, in the file that you give as --config."
+        )
 
 
 def _start_from(own: UserConfig, objects: ObjectTree) -> dict[str, str]:

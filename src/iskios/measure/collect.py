@@ -133,6 +133,7 @@ def _conditions(folders: list[Path]) -> dict[str, object]:
 def _manifest(run_dir: Path, tasks: list[_Task]) -> str:
     hosts: dict[str, dict[str, object]] = {}
     kernels: dict[str, dict[str, dict[str, object]]] = {}
+    seeded: dict[tuple[str, str], dict[str, str]] = {}
     for host, _, record, _ in tasks:
         if host not in hosts:
             facts = raw.read(raw.host_folder(run_dir, host) / raw.HOST_FILE, HostRecord)
@@ -142,6 +143,10 @@ def _manifest(run_dir: Path, tasks: list[_Task]) -> str:
         kernel = kernels[host].setdefault(
             record.variant, record.build.model_dump(exclude_none=True)
         )
+        if record.build.seed:
+            builds = seeded.setdefault((host, record.variant), {})
+            builds[record.build.seed] = record.build.key
+            kernel["builds"] = builds
         if record.build.audit_skipped:
             kernel["audit_skipped"] = True
         # An application's guest differs in its memory; its task.json has the whole line.

@@ -10,7 +10,7 @@ from iskios.applications.suite import ApplicationsSuite, SyscallsSuite, runnable
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.errors import UsageError
 from iskios.measure import suites
-from iskios.measure.suites import LmbenchSuite, Suite
+from iskios.measure.suites import LmbenchSuite, SizeSuite, Suite
 from iskios.paths import data_root
 from iskios.variants import Variant
 
@@ -20,6 +20,8 @@ class Profile(Record):
     variants: tuple[str, ...]
     suites: tuple[str, ...]
     repetitions: PositiveInt
+    builds: PositiveInt = 1
+    """Of each variant with pads, on the wall clock."""
     only: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies defaults)
     """The variants of each suite that does not run on all of them."""
     applications: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
@@ -42,7 +44,8 @@ class Task:
 
     def __str__(self) -> str:
         again = f", repetition {self.repetition}" if self.repetition > 1 else ""
-        return f"{self.name} on {self.variant.name}{again}"
+        build = f", build {self.variant.seed}" if self.variant.seed > 1 else ""
+        return f"{self.name} on {self.variant.name}{again}{build}"
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,9 @@ class Plan:
     suites: dict[str, Suite]
     repetitions: int
     only: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    seeds_when_timed: int = 1
+    seeds_when_counted: int = 1
+    """A pad's length changes no count of instructions, so one build is enough."""
 
     @property
     def baseline(self) -> Variant:
@@ -70,14 +76,25 @@ class Plan:
 
     def tasks(self, *, deterministic: bool) -> Iterator[Task]:
         """Variants take turns, and a different one goes first each time, so drift hits all."""
-        for index in range(1 if deterministic else self.repetitions):
+        rounds = 1 if deterministic else self.repetitions
+        seeds = self.seeds_when_counted if deterministic else self.seeds_when_timed
+        for index in range(max(rounds, seeds)):
             for name, whole in self.suites.items():
                 chosen = [v for v in self.variants if v.name in self.only.get(name, (v.name,))]
                 first = index % len(chosen)
                 for part, suite in suites.parts(whole).items():
-                    if index == 0 or _is_repeated(suite):
-                        for variant in chosen[first:] + chosen[:first]:
-                            yield Task(variant, name, suite, index + 1, part)
+                    for variant in chosen[first:] + chosen[:first]:
+                        builds = seeds if variant.has_pads else 1
+                        if index < _turns(suite, rounds, builds):
+                            build = variant.model_copy(update={"seed": index % builds + 1})
+                            yield Task(build, name, suite, index + 1, part)
+
+
+def _turns(suite: Suite, rounds: int, builds: int) -> int:
+    """The repetitions take the builds in turn, and no build goes without one."""
+    if _is_repeated(suite):
+        return max(rounds, builds)
+    return builds if isinstance(suite, SizeSuite) else 1
 
 
 def _is_repeated(suite: Suite) -> bool:
@@ -131,6 +148,7 @@ def make_plan(
     variant_names: str | None = None,
     suite_names: str | None = None,
     repetitions: int | None = None,
+    builds: int | None = None,
 ) -> Plan:
     chosen = look_up("profile", profile, profiles())
     known = _narrowed(suites.load(), chosen.applications)
@@ -147,4 +165,6 @@ def make_plan(
         repetitions or chosen.repetitions,
         # Whoever picks other variants wants the suites on those.
         chosen.only if set(names) == set(chosen.variants) else {},
+        seeds_when_timed=builds or chosen.builds,
+        seeds_when_counted=builds or 1,
     )

@@ -8,7 +8,7 @@ from iskios.applications import tree
 from iskios.checkout import commit as commit
 from iskios.digest import file_digest
 from iskios.guest import accelerator, image, libvirt_backend, machine, qemu
-from iskios.kernel import source, verdict
+from iskios.kernel import config, source, verdict
 from iskios.kernel.build import Kernel
 from iskios.measure import guests
 from iskios.measure.raw import Build, HostRecord
@@ -53,4 +53,12 @@ def of_build(variant: Variant, kernel: Kernel) -> Build:
         bzimage_sha256=file_digest(kernel.bzimage),
         audit_skipped=verdict.is_skipped(variant),
         boot=variant.boot or None,
+        seed=_seed(variant, kernel),
     )
+
+
+def _seed(variant: Variant, kernel: Kernel) -> str | None:
+    if not variant.has_pads:
+        return None
+    seed = config.read(kernel.config).get(config.SEED)
+    return seed if seed == hex(variant.seed) else "own"

@@ -28,6 +28,8 @@ class Build(Record):
     audit_skipped: bool = False
     boot: str | None = None
     """The words that the kernel's "pkk:" line must hold."""
+    seed: str | None = None
+    """Of its pads, if it has any. A user's own is secret, and reads "own"."""
     command_line: str | None = None
     """Of a kernel that was measured where it ran. A guest's is among QEMU's arguments."""
 

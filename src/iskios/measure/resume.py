@@ -66,8 +66,10 @@ def _kernel_of(build: Build) -> object:
 
 def refuse_other_kernels(pending: Mapping[Path, TaskRecord]) -> None:
     """A suite that is added to a run must be about the kernels of its other suites."""
-    for folder, now in {task.parent: record.build for task, record in pending.items()}.items():
+    builds = {(task.parent, record.build.seed): record.build for task, record in pending.items()}
+    for (folder, seed), now in builds.items():
         for path in folder.glob(f"*/{raw.TASK_FILE}"):
             before = raw.read(path, TaskRecord).build
-            if path.parent not in pending and _kernel_of(before) != _kernel_of(now):
+            is_rival = path.parent not in pending and before.seed == seed
+            if is_rival and _kernel_of(before) != _kernel_of(now):
                 raise UsageError(f"{path.parent} was measured with another build", remedy=_NEW_RUN)

@@ -7,7 +7,11 @@ from pydantic import Field, PositiveInt, RootModel
 
 from iskios import overlay
 from iskios.applications.suite import (
+    Application,
+    ApplicationsFile,
     ApplicationsSuite,
+    NeedsPhoronix,
+    SameAs,
     SyscallsFile,
     SyscallsSuite,
     runnable_in,
@@ -55,7 +59,7 @@ _Written = (
     LmbenchSuite
     | SizeSuite
     | ChecksSuite
-    | ApplicationsSuite
+    | ApplicationsFile
     | SyscallsFile
     | PhoronixSuite
     | CompatibilitySuite
@@ -76,10 +80,32 @@ def parts(suite: Suite) -> dict[str | None, Suite]:
     }
 
 
+def _source(name: str, written: dict[str, _Written]) -> ApplicationsFile:
+    sources = {name: s for name, s in written.items() if isinstance(s, ApplicationsFile)}
+    return look_up("suite of applications", name, sources)
+
+
+def _applications(file: ApplicationsFile, written: dict[str, _Written]) -> ApplicationsSuite:
+    def defined(name: str, suite: str) -> Application | NeedsPhoronix:
+        rows = _source(suite, written).benchmarks.items()
+        own = {key: row for key, row in rows if not isinstance(row, SameAs)}
+        return look_up(f"application of {suite}", name, own)
+
+    benchmarks = {
+        name: defined(name, row.same_as) if isinstance(row, SameAs) else row
+        for name, row in file.benchmarks.items()
+    }
+    return ApplicationsSuite(kind=file.kind, seconds=file.seconds, benchmarks=benchmarks)
+
+
+def _completed(file: _Written, written: dict[str, _Written]) -> Suite:
+    if isinstance(file, SyscallsFile):
+        return _traced(file, written)
+    return _applications(file, written) if isinstance(file, ApplicationsFile) else file
+
+
 def _traced(file: SyscallsFile, written: dict[str, _Written]) -> SyscallsSuite:
-    sources = {name: s for name, s in written.items() if isinstance(s, ApplicationsSuite)}
-    source = look_up("suite of applications", file.suite, sources)
-    known = runnable_in(source)
+    known = runnable_in(_applications(_source(file.suite, written), written))
     benchmarks = {name: look_up("application", name, known) for name in file.benchmarks}
     return SyscallsSuite(kind=file.kind, seconds=file.seconds, benchmarks=benchmarks)
 
@@ -94,7 +120,4 @@ def load() -> dict[str, Suite]:
     for path in overlay_files():
         overlay.require_new_name("suite", path.stem, written, path)
         written[path.stem] = read_yaml(path, _SuiteFile).root
-    return {
-        name: _traced(suite, written) if isinstance(suite, SyscallsFile) else suite
-        for name, suite in written.items()
-    }
+    return {name: _completed(file, written) for name, file in written.items()}

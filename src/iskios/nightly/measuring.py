@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from iskios import progress
-from iskios.compare.claims import BASELINE
 from iskios.errors import HostError, UsageError
 from iskios.guest.accelerator import Choice
 from iskios.measure import collect
 from iskios.nightly.schedule import Part
 from iskios.report import generate
+from iskios.report.results import usual_baseline
 
 
 class OutOfTime(HostError):
@@ -51,7 +51,7 @@ def measure(part: Part, run_dir: Path, settings: Settings) -> None:
         _run_stage([f"--profile={part.profile}", *selection, *method, "--", str(run_dir)], settings)
     collect.collect(run_dir)
     with progress.step(f"Writing the report of {part.name}", 30):
-        generate(run_dir, BASELINE)
+        generate(run_dir, usual_baseline(run_dir))
 
 
 def _run_stage(arguments: list[str], settings: Settings) -> None:

@@ -12,6 +12,7 @@ DISPLACED_SUITE = DISPLACED
 DISPLACED_TITLE = "Applications from Debian's packages"
 NEEDS_PHORONIX = "needs-phoronix"
 NOT_RUN = "not run"
+_SUITE_OF_2019 = "macro-2019"
 _EMULATED_CLOCKS = ("model", "instructions", "wall-emulated")
 
 
@@ -37,9 +38,15 @@ def paper_rows(comparison: Comparison) -> list[str]:
 
 
 def on_origin(comparison: Comparison) -> list[str]:
-    if comparison.suite not in (SUITE, DISPLACED_SUITE) or comparison.clock not in _EMULATED_CLOCKS:
-        return []
-    return [
-        "Under emulation the applications come from Debian's packages and run at a small size. "
-        "The paper ran the profiles of the Phoronix Test Suite at their full size."
-    ]
+    remarks = []
+    is_small = comparison.clock in _EMULATED_CLOCKS
+    if is_small and comparison.suite in (SUITE, DISPLACED_SUITE, _SUITE_OF_2019):
+        remarks.append(
+            "Under emulation the applications come from Debian's packages and run at a small size. "
+            "The paper ran the profiles of the Phoronix Test Suite at their full size."
+        )
+    if comparison.suite == _SUITE_OF_2019:
+        remarks.append(
+            "Debian lacks PyBench and PHPBench. Their rows run scripts of ours on its interpreters."
+        )
+    return remarks

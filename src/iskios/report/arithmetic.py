@@ -1,4 +1,4 @@
-"""The 2021 paper's arithmetic. Every result is in percent, and positive means worse."""
+"""The papers' arithmetic. Every result is in percent, and positive means worse."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Better = Literal["lower", "higher"]
+Formula = Literal["iskios-2021", "iskios-2019"]
 Floats = NDArray[np.float64]
+# What the 2019 paper's "~0" has to stand for, if its Table 1 is to give its geomeans.
+ABOUT_ZERO = 0.01
 _Numbers = TypeVar("_Numbers", float, Floats)
 
 
@@ -44,3 +47,15 @@ def geomean_percent(percents: Iterable[float]) -> float | None:
     if not len(factors) or factors.min() <= 0:
         return None
     return 100 * (math.exp(np.log(factors).mean()) - 1)
+
+
+def geomean_of_percentages(percents: Iterable[float]) -> float | None:
+    """The geometric mean of the percentages themselves, which a few near zero pull far down."""
+    values = np.fromiter(percents, dtype=float).clip(min=ABOUT_ZERO)
+    return math.exp(np.log(values).mean()) if len(values) else None
+
+
+GEOMEANS: dict[Formula, Callable[[Iterable[float]], float | None]] = {
+    "iskios-2021": geomean_percent,
+    "iskios-2019": geomean_of_percentages,
+}

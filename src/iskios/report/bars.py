@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from iskios.report import applications, clocks, names, notes
 from iskios.report.comparison import Comparison
 from iskios.report.intervals import CONFIDENCE
-from iskios.report.paper import PaperTable, load_paper
+from iskios.report.paper import PaperTable
 from iskios.report.views import View
 
 NO_VALUE = "×"  # noqa: RUF001 (a cross, not the letter)
@@ -65,7 +65,7 @@ def chart(view: View) -> Chart:
         if any(bar.height is not None for bars in papers.values() for bar in bars):
             panels.append(Panel("The paper. Time on its authors' hardware", papers))
             remarks += _on_papers(view, table, panels[1])
-        remarks += notes.on_quoted(view)
+        remarks += notes.on_quoted(view) + notes.on_own_formula(view)
 
     quantity = "1 + overhead" if len(directions) > 1 else "normalised"
     relation = "over" if len(directions) > 1 else "to"
@@ -113,11 +113,11 @@ def _paper_bars(view: View, table: PaperTable, variant: str, sign: int) -> list[
     bars = []
     for name in view.benchmarks:
         if row := table.rows[variant].get(name):
-            spread = (row.sd or 0) / table.rows[table.baseline][name].mean
+            spread = (row.sd or 0) / (table.rows[table.baseline][name].mean or 1)
             bars.append(_bar(row.overhead_percent, sign, spread))
         else:
             bars.append(Bar())
-    geomean: float | None = table.geomeans[variant]
+    geomean = table.comparable_geomean(variant)
     if _lacks_paper_rows(view.comparison, table, variant):
         geomean = table.geomean_of_rows(variant, notes.shared_rows(view.comparison, variant))
     return [*bars, _bar(geomean, sign)]
@@ -131,7 +131,7 @@ def _quoted_bars(view: View, table: PaperTable, variant: str, sign: int) -> list
         _bar(quoted.maximum, sign, mark=ROUNDED) if name == quoted.maximum_at else Bar()
         for name in view.benchmarks
     ]
-    return [*bars, _bar(quoted.geomean, sign, mark=ROUNDED)]
+    return [*bars, Bar() if table.has_own_formula else _bar(quoted.geomean, sign, mark=ROUNDED)]
 
 
 def _lacks_paper_rows(comparison: Comparison, table: PaperTable, variant: str) -> bool:
@@ -141,7 +141,7 @@ def _lacks_paper_rows(comparison: Comparison, table: PaperTable, variant: str) -
 def _on_ours(view: View, panel: Panel) -> list[str]:
     comparison = view.comparison
     remarks = applications.on_origin(comparison) + notes.on_hosts(comparison)
-    if figure := load_paper().breakdowns.get(view.number):
+    if figure := comparison.source.breakdowns.get(view.number):
         expected = figure.variants
     else:
         expected = list(comparison.paper.geomeans) if comparison.paper and view.number else []
@@ -161,7 +161,7 @@ def _on_ours(view: View, panel: Panel) -> list[str]:
 
 def _on_papers(view: View, table: PaperTable, panel: Panel) -> list[str]:
     printed = [variant for variant in view.variants if variant in table.rows]
-    remarks = [f"The paper measured {load_paper().platform}."]
+    remarks = [f"The paper measured {view.comparison.source.platform}."]
     if printed:
         errors = ", with one standard deviation as error bars" if panel.has_errors else ""
         remarks.append(f"Its bars are redrawn from its Table {table.number}{errors}.")

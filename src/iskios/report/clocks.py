@@ -30,3 +30,10 @@ MODEL_LIMITS = (
 def describe(clock: Clock) -> str:
     """The line that stands on every table and figure."""
     return f"Clock: {clock} ({DESCRIPTIONS[clock]})"
+
+
+MODEL_LIMITS_WITH_PTI = (
+    "The model counts a switch of page tables, and a read of a debug register, as one instruction "
+    "each. So it shows only a small part of what page table isolation and a hidden shadow stack "
+    "cost on hardware."
+)

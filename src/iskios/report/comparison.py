@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from iskios.report.arithmetic import Better
+from iskios.report.arithmetic import GEOMEANS, Better, Formula
 from iskios.report.clocks import IMPORTED_HOST, Clock
 from iskios.report.grid import Change, Grid, Result
 from iskios.report.measurements import Measurement, as_frame
-from iskios.report.paper import PaperRow, PaperTable, load_paper
+from iskios.report.paper import PaperRow, PaperTable, labels_of, paper_of
 
 __all__ = ["SIZE_SUITE", "Benchmark", "Change", "Comparison", "Result"]
 
@@ -71,8 +71,9 @@ class Comparison:
         self.variants = [self.baseline, *self.others]
         self.hosts: list[str] = sorted(frame["host"].unique())
 
-        self.counterpart: PaperTable | None = load_paper().tables.get(self.suite)
-        self.benchmarks = _Benchmarks(frame, self.counterpart.labels if self.counterpart else {})
+        self.source = paper_of(self.baseline)
+        self.counterpart: PaperTable | None = self.source.tables.get(self.suite)
+        self.benchmarks = _Benchmarks(frame, labels_of(self.suite))
         rows_by_name, higher = self.benchmarks.rows, self.benchmarks.higher_is_better
         self._grid = Grid(frame, rows_by_name, self.variants, higher)
         self.results = self._grid.results
@@ -111,7 +112,11 @@ class Comparison:
         return self.paper.rows.get(variant, {}).get(benchmark) if self.paper else None
 
     def paper_geomean(self, variant: str) -> float | None:
-        return self.paper.geomeans.get(variant) if self.paper else None
+        return self.paper.comparable_geomean(variant) if self.paper else None
+
+    def geomean_by(self, formula: Formula, variant: str) -> float | None:
+        overheads = (self.changes[name, variant].overhead for name in self.benchmarks)
+        return GEOMEANS[formula](each for each in overheads if each is not None)
 
     def change(self, benchmarks: Iterable[str], variant: str, over: str | None = None) -> Change:
         """`over` names a variant to take the baseline's place."""

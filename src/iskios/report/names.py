@@ -7,7 +7,7 @@ from itertools import islice
 
 from iskios.report import applications, clocks
 from iskios.report.comparison import Comparison
-from iskios.report.paper import load_paper
+from iskios.report.paper import labels_of
 
 PAGE = "index.html"
 MARKDOWN_PAGE = "index.md"
@@ -46,8 +46,7 @@ def subject(comparison: Comparison) -> str:
 def label(suite: str, benchmark: str) -> str:
     """The paper's name for a benchmark, if it has one."""
     suite = applications.SUITE if suite == applications.DISPLACED_SUITE else suite
-    table = load_paper().tables.get(suite)
-    return table.labels.get(benchmark, benchmark) if table else benchmark
+    return labels_of(suite).get(benchmark, benchmark)
 
 
 def listed(items: Collection[str], total: int | None = None) -> str:
@@ -100,7 +99,7 @@ def figure_stem(comparison: Comparison) -> str:
 def _slug(suite: str) -> str:
     """A safe file name. Where that loses something, a digest keeps two suites apart."""
     slug = re.sub(r"[^a-z0-9]+", "_", suite.lower())[:40]
-    if suite in (slug, applications.DISPLACED_SUITE):
+    if suite in (slug, applications.DISPLACED_SUITE) or labels_of(suite):
         return suite
     return f"{slug}_{hashlib.sha256(suite.encode()).hexdigest()[:8]}"
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from itertools import islice, product
 
 from iskios.report import applications, names, views
+from iskios.report.arithmetic import ABOUT_ZERO
 from iskios.report.comparison import SIZE_SUITE, Comparison
 from iskios.report.intervals import CONFIDENCE
 from iskios.report.numbers import percent
-from iskios.report.paper import PaperTable, Quoted, load_paper
+from iskios.report.paper import Paper, PaperTable, Quoted, load_paper
 from iskios.report.views import View
 
 INCOMPLETE = "†"
@@ -51,10 +52,9 @@ def gap_mark(comparison: Comparison, variant: str) -> str:
 
 def misprint_mark(comparison: Comparison, variant: str) -> str:
     """A mark if the paper's geomean for this variant disagrees with the paper's rows."""
-    printed = comparison.paper_geomean(variant)
-    if comparison.paper is None or printed is None:
+    if comparison.paper is None or (printed := comparison.paper.geomeans.get(variant)) is None:
         return ""
-    from_rows = comparison.paper.geomean_of_rows(variant)
+    from_rows = comparison.paper.by_own_formula(variant)
     return MISPRINTED if from_rows is not None and abs(from_rows - printed) > _ROUNDING else ""
 
 
@@ -74,7 +74,7 @@ def on_geomeans(comparison: Comparison, variants: list[str] | None = None) -> li
             notes.append(
                 f"{MISPRINTED} The paper's Table {paper.number} prints "
                 f"{percent(paper.geomeans[variant])} for {variant}, but its own "
-                f"{len(paper.labels)} rows give {percent(paper.geomean_of_rows(variant))}."
+                f"{len(paper.labels)} rows give {percent(paper.by_own_formula(variant))}."
             )
     return notes
 
@@ -91,7 +91,7 @@ def on_table(shown: Comparison | View, *, same_rows: bool = False) -> list[str]:
         ]
     else:
         notes = on_geomeans(comparison, view.variants) + [_SAME_ROWS] * same_rows
-        notes += _on_statistics(view)
+        notes += _on_statistics(view) + on_own_formula(view)
     notes += applications.on_origin(comparison) + _on_gaps(view) + on_quoted(view)
     return [*view.cuts, *notes, *_on_paper(view)]
 
@@ -102,6 +102,20 @@ def on_quoted(view: View) -> list[str]:
         return []
     quoted = (name for name in view.variants if name in table.quoted)
     return [_on_quote(table, name, table.quoted[name]) for name in quoted]
+
+
+def on_own_formula(view: View) -> list[str]:
+    table = counterpart(view.comparison)
+    if not table or not table.has_own_formula:
+        return []
+    ours = (
+        f"{percent(view.comparison.geomean_by(table.formula, v))} for {v}" for v in view.variants
+    )
+    return [
+        "A plain geomean here is that of 1 + overhead, for the paper's rows too. The paper prints "
+        f"the geomean of the percentages, with {ABOUT_ZERO:g} for each ~0, shown here as 0. "
+        f"Taken so, ours are {', '.join(ours)}."
+    ]
 
 
 def on_imports(comparison: Comparison) -> list[str]:
@@ -121,17 +135,24 @@ def on_hosts(comparison: Comparison) -> list[str]:
     return notes
 
 
-def on_source(number: int | str) -> str:
-    paper = load_paper()
+def on_source(number: int | str, paper: Paper | None = None) -> str:
+    paper = paper or load_paper()
     return (
         f"Columns marked paper are not our measurements. They are from Table {number} of "
         f"{paper.citation} ({paper.platform})."
     )
 
 
-def on_arithmetic() -> str:
+def on_arithmetic(paper: Paper) -> str:
     """The formulas, with the paper's largest application overhead as the example."""
-    table = load_paper().tables[applications.SUITE]
+    if (table := paper.tables.get(applications.SUITE)) is None:
+        return (
+            "Overhead is x/base - 1 where lower is better and 1 - x/base where higher is better. "
+            "The paper's geomean is that of the percentages themselves, and its claims are judged "
+            f"by it, with any overhead below {ABOUT_ZERO:g}% counted as that. Rows without a cost "
+            "pull such a mean far down. So all other geomeans here are those of 1 + overhead, as "
+            "in the 2021 paper, and only they can be held against another paper's."
+        )
     variant = max(table.geomeans, key=table.geomeans.__getitem__)
     return (
         "As in the paper, overhead is x/base - 1 where lower is better and 1 - x/base where "
@@ -240,9 +261,9 @@ def _on_quote(table: PaperTable, variant: str, quoted: Quoted) -> str:
 
 
 def _on_paper(view: View) -> list[str]:
-    comparison, paper = view.comparison, load_paper()
+    comparison, paper = view.comparison, view.comparison.source
     if comparison.paper and not view.part:
-        return [on_source(comparison.paper.number)]
+        return [on_source(comparison.paper.number, paper)]
     if comparison.counterpart and comparison.baseline != paper.baseline:
         return [f"The paper's figures are left out: their baseline is {paper.baseline}."]
     return []

@@ -91,7 +91,13 @@ def lay_out_overview(comparisons: list[Comparison]) -> Table:
     if any(" [" in cell for column in columns[1:] for cell in column.cells):
         remarks.append(notes.BRACKETS)
     if any(column.from_paper for column in columns):
-        remarks.append("Columns marked paper are the 2021 paper's own, measured on hardware.")
+        year = comparisons[0].source.year
+        remarks.append(f"Columns marked paper are the {year} paper's own, measured on hardware.")
+    if any(each.paper and each.paper.has_own_formula for each in shown.values()):
+        remarks.append(
+            "Every geomean here is that of 1 + overhead, and the paper's are taken from its rows. "
+            "The numbered tables also have them by the paper's own formula."
+        )
     remarks += map(scan.on_cost, scan.scan_costs(timed))
     used = dict.fromkeys(each.clock for each in shown.values() or comparisons)
     title = f"Geomean overhead over {baseline}"

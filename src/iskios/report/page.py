@@ -7,7 +7,7 @@ from pathlib import Path
 
 from iskios.report import clocks, markup, names, notes, scan, syscalls, verdicts, views
 from iskios.report.manifest import on_hosts, unaudited_variants
-from iskios.report.paper import load_paper
+from iskios.report.paper import Paper, load_paper
 from iskios.report.run import Run
 from iskios.report.sheets import Sheet
 from iskios.report.views import View
@@ -47,6 +47,9 @@ def render_pages(run: Run, laid_out: dict[str, Sheet], report_dir: Path) -> dict
     )
     if any(each.clock == "model" for each in run.comparisons):
         caveats.insert(0, clocks.MODEL_LIMITS)
+        if any(name.startswith("pti") for name in variants):
+            caveats.insert(1, clocks.MODEL_LIMITS_WITH_PTI)
+    paper = run.comparisons[0].source if run.comparisons else load_paper()
     context = {
         "claims": tables.pop(names.CLAIMS_STEM),
         "verdicts": verdicts.failing_first(run.verdicts),
@@ -58,10 +61,10 @@ def render_pages(run: Run, laid_out: dict[str, Sheet], report_dir: Path) -> dict
         "caveats": on_hosts(run.manifest)
         + caveats
         + views.on_limits(views.of_tables(run.comparisons), drawn),
-        "chapters": _chapters(list(tables.values()), drawn, report_dir),
+        "chapters": _chapters(paper, list(tables.values()), drawn, report_dir),
         "unaudited": unaudited_variants(run.manifest),
-        "arithmetic": notes.on_arithmetic(),
-        "paper": load_paper(),
+        "arithmetic": notes.on_arithmetic(paper),
+        "paper": paper,
         "manifest": run.manifest,
         "sources": [source.model_dump() for source in run.sources],
     }
@@ -72,10 +75,10 @@ def render_pages(run: Run, laid_out: dict[str, Sheet], report_dir: Path) -> dict
 
 
 def _chapters(
-    tables: list[Sheet], drawn: list[View], report_dir: Path
+    paper: Paper, tables: list[Sheet], drawn: list[View], report_dir: Path
 ) -> dict[str, list[_Exhibit]]:
-    paper_tables = {each.anchor: each for each in _paper_tables()}
-    paper_figures = {each.anchor: each for each in _paper_figures()}
+    paper_tables = {each.anchor: each for each in _paper_tables(paper)}
+    paper_figures = {each.anchor: each for each in _paper_figures(paper)}
     further: dict[str, _Exhibit] = {}
 
     def exhibit(stem: str, title: str) -> _Exhibit:
@@ -97,21 +100,24 @@ def _chapters(
     }
 
 
-def _paper_tables() -> Iterator[_Exhibit]:
-    paper = load_paper()
+def _paper_tables(paper: Paper) -> Iterator[_Exhibit]:
     for suite, table in paper.tables.items():
         title = names.title("table", str(table.number), table.title)
-        yield _Exhibit(f"table{table.number}", title, f"the suite {suite}")
-    yield _Exhibit(f"table{paper.syscalls.number}", syscalls.title(), "the traces in syscalls.csv")
+        yield _Exhibit(
+            f"table{table.number}", title, f"the suite {' or '.join(table.joins or [suite])}"
+        )
+    if paper.syscalls:
+        yield _Exhibit(
+            f"table{paper.syscalls.number}", syscalls.title(), "the traces in syscalls.csv"
+        )
 
 
-def _paper_figures() -> Iterator[_Exhibit]:
-    paper = load_paper()
+def _paper_figures(paper: Paper) -> Iterator[_Exhibit]:
     for suite, table in paper.tables.items():
         if table.figure:
             title = names.title("figure", table.figure, table.title)
             needs = f"the suite {suite} on the baseline and another variant"
             yield _Exhibit(f"figure{table.figure}", title, needs)
     for number, figure in paper.breakdowns.items():
-        needs = f"the suite {figure.suite} on {' or '.join(views.own_variants(number))}"
+        needs = f"the suite {figure.suite} on {' or '.join(views.own_variants(paper, number))}"
         yield _Exhibit(f"figure{number}", names.title("figure", number, figure.title), needs)

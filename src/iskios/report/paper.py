@@ -1,21 +1,23 @@
-"""The 2021 paper's own figures, read from experiments/papers/."""
+"""The papers' own figures, read from experiments/papers/."""
 
 import csv
 from collections.abc import Container
 from functools import cache
+from typing import get_args
 
 import yaml
 from pydantic import BaseModel
 
 from iskios.paths import data_root
 from iskios.report import arithmetic
-from iskios.report.arithmetic import Better
+from iskios.report.arithmetic import Better, Formula
+from iskios.variants import PaperName
 
 
 class PaperRow(BaseModel):
     """One benchmark on one variant, as printed."""
 
-    mean: float
+    mean: float | None = None
     unit: str
     better: Better
     overhead_percent: float | None = None
@@ -24,7 +26,7 @@ class PaperRow(BaseModel):
 
     @property
     def sd(self) -> float | None:
-        if self.spread is not None and self.spread_kind == "rsd_percent":
+        if self.mean and self.spread is not None and self.spread_kind == "rsd_percent":
             return self.mean * self.spread / 100
         return self.spread
 
@@ -46,23 +48,44 @@ class PaperTable(BaseModel):
     number: int
     figure: str | None = None
     baseline: str
+    formula: Formula
+    joins: dict[str, str] = {}
     labels: dict[str, str]
     geomeans: dict[str, float] = {}
     quoted: dict[str, Quoted] = {}
     rows: dict[str, dict[str, PaperRow]]
 
     def geomean_of_rows(self, variant: str, among: Container[str] | None = None) -> float | None:
-        """What the printed overheads give, which is not always the printed geomean."""
+        """What the printed overheads give by the 2021 formula."""
         overheads = (row.overhead_percent for row in self._column(variant, among).values())
         return arithmetic.geomean_percent(each for each in overheads if each is not None)
 
+    @property
+    def has_own_formula(self) -> bool:
+        return self.formula != "iskios-2021"
+
+    def by_own_formula(self, variant: str, among: Container[str] | None = None) -> float | None:
+        """The geomean of the printed overheads, taken as this paper takes it."""
+        overheads = (row.overhead_percent for row in self._column(variant, among).values())
+        return arithmetic.GEOMEANS[self.formula](each for each in overheads if each is not None)
+
+    def comparable_geomean(self, variant: str) -> float | None:
+        """By the 2021 formula: as printed, or from the rows if the paper uses another."""
+        if self.has_own_formula and variant in self.geomeans:
+            return self.geomean_of_rows(variant)
+        return self.geomeans.get(variant)
+
     def slowdown_geomean(self, variant: str, among: Container[str] | None = None) -> float | None:
         """The geomean slowdown, which the paper does not print, from its means."""
-        base = self.rows[self.baseline]
         return arithmetic.geomean_percent(
-            arithmetic.slowdown_percent(row.mean, base[benchmark].mean, row.better)
+            arithmetic.slowdown_percent(self._over_baseline(benchmark, row), 1.0, row.better)
             for benchmark, row in self._column(variant, among).items()
         )
+
+    def _over_baseline(self, benchmark: str, row: PaperRow) -> float:
+        if row.mean and (base := self.rows[self.baseline][benchmark].mean):
+            return row.mean / base
+        return 1 + (row.overhead_percent or 0) / (100 if row.better == "lower" else -100)
 
     def _column(self, variant: str, among: Container[str] | None) -> dict[str, PaperRow]:
         rows = self.rows[variant]
@@ -94,23 +117,39 @@ class Paper(BaseModel):
     """The paper's tables by suite, with their source."""
 
     citation: str
+    year: int
     platform: str
     baseline: str
     variants: list[str]
     tables: dict[str, PaperTable]
     breakdowns: dict[str, Breakdown]
-    syscalls: SyscallTable
+    syscalls: SyscallTable | None = None
 
 
 @cache
-def load_paper() -> Paper:
+def load_paper(name: PaperName = "iskios-2021") -> Paper:
     """Join the description of the tables with their rows."""
     folder = data_root() / "experiments" / "papers"
-    paper = yaml.safe_load((folder / "iskios-2021.yaml").read_bytes())
+    paper = yaml.safe_load((folder / f"{name}.yaml").read_bytes())
     for table in paper["tables"].values():
-        table.update(baseline=paper["baseline"], rows={})
-    with (folder / "iskios-2021.csv").open(encoding="utf-8", newline="") as file:
+        table.update(baseline=paper["baseline"], formula=paper["formula"], rows={})
+    with (folder / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             column = paper["tables"][row["suite"]]["rows"].setdefault(row["variant"], {})
-            column[row["benchmark"]] = {name: text for name, text in row.items() if text}
+            column[row["benchmark"]] = {field: text for field, text in row.items() if text}
     return Paper.model_validate(paper)
+
+
+def papers() -> list[Paper]:
+    """The main one first."""
+    return list(map(load_paper, get_args(PaperName)))
+
+
+def paper_of(baseline: str) -> Paper:
+    """The one whose tables a report with this baseline follows."""
+    return next((paper for paper in papers() if paper.baseline == baseline), load_paper())
+
+
+def labels_of(suite: str) -> dict[str, str]:
+    """The names and the order of a suite's rows, from whichever paper has it."""
+    return next((p.tables[suite].labels for p in papers() if suite in p.tables), {})

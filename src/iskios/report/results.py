@@ -13,7 +13,7 @@ from iskios.errors import UsageError
 from iskios.report import clocks
 from iskios.report.comparison import Comparison
 from iskios.report.measurements import parse_frame, read_bytes
-from iskios.report.paper import load_paper
+from iskios.report.paper import load_paper, paper_of, papers
 
 _last_loaded: dict[tuple[bytes, str], list[Comparison]] = {}
 
@@ -42,6 +42,17 @@ def load_comparisons(run_dir: Path, baseline: str) -> list[Comparison]:
     return list(_last_loaded[key])
 
 
+def usual_baseline(run_dir: Path) -> str:
+    """That of the first paper whose baseline the run has."""
+    path, main = run_dir / "measurements.csv", load_paper().baseline
+    # Only a run that names another paper's has to be parsed for this.
+    others = [paper.baseline for paper in papers()[1:]]
+    if not path.is_file() or not any(name.encode() in read_bytes(path) for name in others):
+        return main
+    present = set(parse_frame(read_bytes(path), str(path), may_be_empty=True)["variant"])
+    return next((name for name in (main, *others) if name in present), main)
+
+
 def _release_freed_memory() -> None:
     """glibc would keep what the reading freed, about 150 MiB for a million rows."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
@@ -55,10 +66,11 @@ def _compare(frame: pd.DataFrame, baseline: str, path: Path) -> list[Comparison]
             f"the baseline {baseline!r} is not a variant in {path}",
             remedy=f"measure it, or pass --baseline with one of: {', '.join(present)}",
         )
-    paper = load_paper()
+    paper = paper_of(baseline)
     order = dict.fromkeys([baseline, paper.baseline, *paper.variants, *present])
     variants = [variant for variant in order if variant in present]
 
+    frame = _with_joined_suites(frame)
     grouped = frame.groupby(["suite", "clock"], observed=True, sort=False).indices
     return [
         Comparison(frame.iloc[grouped[suite, clock]], variants)
@@ -66,6 +78,19 @@ def _compare(frame: pd.DataFrame, baseline: str, path: Path) -> list[Comparison]
         for clock in clocks.DESCRIPTIONS
         if (suite, clock) in grouped
     ]
+
+
+def _with_joined_suites(frame: pd.DataFrame) -> pd.DataFrame:
+    """A paper's table may have one geomean over the rows of several suites."""
+    variants, suites, parts = set(frame["variant"].unique()), set(frame["suite"].unique()), []
+    for paper in (each for each in papers() if each.baseline in variants):
+        for joined in paper.tables.keys() - suites:
+            table = paper.tables[joined]
+            for suite, prefix in table.joins.items():
+                rows = frame[frame["suite"] == suite]
+                rows = rows.assign(suite=joined, benchmark=prefix + rows["benchmark"].astype(str))
+                parts.append(rows[rows["benchmark"].isin(list(table.labels))])
+    return pd.concat([frame, *parts], ignore_index=True) if parts else frame
 
 
 def by_suite(comparisons: list[Comparison]) -> dict[str, list[Comparison]]:

@@ -40,7 +40,8 @@ def on_unscanned(variants: Iterable[str], manifest: dict[str, object] | None) ->
     """A run from before the scan records no boot line, and has only the paper's variants."""
     boots, ran = boot_lines(manifest), list(dict.fromkeys(variants))
     sentences = []
-    if off := [name for name in ran if "scan=off" in boots.get(name, "").split()]:
+    words = {name: boots.get(name, "").split() for name in ran}
+    if off := [n for n in ran if "scan=off" in words[n] and "over-pti=on" not in words[n]]:
         sentences.append(
             f"Booted without the scan of user code (scan=off), which the paper's prototype did "
             f"not have: {', '.join(off)}."

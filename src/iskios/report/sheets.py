@@ -71,6 +71,8 @@ def _measured(run: Run) -> Iterator[Sheet]:
 
 
 def _traced(run: Run) -> Iterator[Sheet]:
+    if run.comparisons and not run.comparisons[0].source.syscalls:
+        return
     for trace in syscalls.traces(run.syscalls, run.comparisons):
         csv = partial(_whole, syscalls.frame(trace))
         yield _sheet(trace.stem, syscalls.lay_out(trace), csv)

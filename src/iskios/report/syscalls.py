@@ -9,7 +9,7 @@ import pandas as pd
 from iskios.measure.syscall_table import SyscallRow
 from iskios.report import applications, clocks, names, notes, numbers, views
 from iskios.report.comparison import Comparison
-from iskios.report.paper import load_paper
+from iskios.report.paper import SyscallTable, load_paper
 from iskios.report.tables import Column, Table
 
 _RANKS = ("1st", "2nd", "3rd", "4th")
@@ -51,11 +51,17 @@ class Trace:
 
     @property
     def stem(self) -> str:
-        return f"table{load_paper().syscalls.number}-syscalls-{self.clock}"
+        return f"table{_papers_table().number}-syscalls-{self.clock}"
+
+
+def _papers_table() -> SyscallTable:
+    table = load_paper().syscalls
+    assert table
+    return table
 
 
 def title() -> str:
-    table = load_paper().syscalls
+    table = _papers_table()
     return names.title("table", str(table.number), table.title)
 
 
@@ -66,7 +72,7 @@ def traces(rows: list[SyscallRow], comparisons: list[Comparison]) -> list[Trace]
 
 
 def _trace(clock: clocks.Clock, rows: list[SyscallRow], comparisons: list[Comparison]) -> Trace:
-    paper = load_paper().syscalls
+    paper = _papers_table()
     variant = paper.variant if any(r.variant == paper.variant for r in rows) else rows[0].variant
     rows = [row for row in rows if row.variant == variant]
     timed = _timed(comparisons, clock, variant)
@@ -158,8 +164,9 @@ def lay_out(trace: Trace) -> Table:
     for rank, label in enumerate(_RANKS):
         cells = [_cell(each.papers, rank, numbers.ABSENT) for each in shown]
         columns.append(Column("paper", label, cells, from_paper=True))
-    remarks = [*_on_trace(trace), notes.on_source(f"{paper.syscalls.number} (overheads: Table 1)")]
-    return Table(title(), paper.syscalls.title, clocks.describe(trace.clock), columns, 0, remarks)
+    remarks = [*_on_trace(trace), notes.on_source(f"{_papers_table().number} (overheads: Table 1)")]
+    subject = _papers_table().title
+    return Table(title(), subject, clocks.describe(trace.clock), columns, 0, remarks)
 
 
 def _cell(shares: Shares, rank: int, instead: str) -> str:

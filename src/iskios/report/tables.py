@@ -50,9 +50,12 @@ class _Total(NamedTuple):
 
     is_slowdown: bool
     over_shared_rows: bool
+    is_by_own_formula: bool = False
 
     @property
     def label(self) -> str:
+        if self.is_by_own_formula:
+            return "Geomean of the percentages"
         quantity = "slowdown" if self.is_slowdown else "overhead"
         return f"Geomean {quantity}" + (", same rows" if self.over_shared_rows else "")
 
@@ -82,7 +85,8 @@ def our_geomean(comparison: Comparison, variant: str) -> str:
 
 def paper_geomean(comparison: Comparison, variant: str) -> str:
     """The paper's printed geomean, marked if its rows give another."""
-    mark = notes.misprint_mark(comparison, variant)
+    is_printed = comparison.paper and not comparison.paper.has_own_formula
+    mark = notes.misprint_mark(comparison, variant) if is_printed else ""
     return numbers.percent(comparison.paper_geomean(variant)) + mark
 
 
@@ -95,11 +99,18 @@ def _footer(view: View) -> list[_Total]:
         for variant in view.variants
         if variant in paper.rows and (geomean := comparison.geomeans[variant]).count
     )
-    return [_Total(slow, shared) for shared in (False, True)[: 1 + differs] for slow in slowdowns]
+    totals = [_Total(slow, shared) for shared in (False, True)[: 1 + differs] for slow in slowdowns]
+    if (table := notes.counterpart(comparison)) and table.has_own_formula:
+        totals.append(_Total(False, False, is_by_own_formula=True))
+    return totals
 
 
 def _our_total(comparison: Comparison, variant: str, total: _Total) -> str:
     change, mark = comparison.geomeans[variant], notes.gap_mark(comparison, variant)
+    if total.is_by_own_formula and comparison.counterpart:
+        return (
+            numbers.percent(comparison.geomean_by(comparison.counterpart.formula, variant)) + mark
+        )
     if total.over_shared_rows:
         change, mark = comparison.change(notes.shared_rows(comparison, variant), variant), ""
     text = numbers.percent(change.slowdown) if total.is_slowdown else numbers.overhead(change)
@@ -107,6 +118,8 @@ def _our_total(comparison: Comparison, variant: str, total: _Total) -> str:
 
 
 def _paper_total(comparison: Comparison, paper: PaperTable, variant: str, total: _Total) -> str:
+    if total.is_by_own_formula:
+        return numbers.percent(paper.geomeans[variant]) + notes.misprint_mark(comparison, variant)
     among = notes.shared_rows(comparison, variant) if total.over_shared_rows else None
     if total.is_slowdown:
         return numbers.percent(paper.slowdown_geomean(variant, among))
@@ -186,7 +199,7 @@ def _our_overhead(comparison: Comparison, benchmark: str, variant: str) -> str:
 
 def _paper_mean(comparison: Comparison, benchmark: str, variant: str) -> str:
     row = comparison.paper_row(benchmark, variant)
-    if row is None:
+    if row is None or row.mean is None:
         return numbers.ABSENT
     return f"{row.mean:,.{0 if row.mean.is_integer() else 2}f} {numbers.unit(row.unit)}"
 

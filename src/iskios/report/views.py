@@ -11,7 +11,7 @@ from typing import Literal
 
 from iskios.report import applications, names
 from iskios.report.comparison import SIZE_SUITE, Comparison
-from iskios.report.paper import load_paper
+from iskios.report.paper import Paper
 
 MOST_TABLES = 64
 MOST_FIGURES = 24
@@ -102,18 +102,17 @@ def _figures(comparison: Comparison) -> list[View]:
     rows = [name for name in comparison.benchmarks if not _awaits_phoronix(comparison, name)]
     first = _first(comparison, rows, names.figure_number(comparison), _FIGURE)
     views = [first]
-    for number, figure in load_paper().breakdowns.items():
+    for number, figure in comparison.source.breakdowns.items():
         if figure.suite != comparison.suite:
             continue
         present = [variant for variant in figure.variants if variant in comparison.others]
-        if set(present) & set(own_variants(number)):
+        if set(present) & set(own_variants(comparison.source, number)):
             views.append(replace(first, variants=present, subject=figure.title, number=number))
     return _with_further(views, _FIGURE)
 
 
-def own_variants(number: str) -> list[str]:
+def own_variants(paper: Paper, number: str) -> list[str]:
     """Those of a breakdown that no table of the paper has. Without one it would add nothing."""
-    paper = load_paper()
     figure = paper.breakdowns[number]
     return [name for name in figure.variants if name not in paper.tables[figure.suite].rows]
 

@@ -8,6 +8,7 @@
       - --suites={{ iskios_host_suites }}
       - --accel={{ iskios_accel }}
       - --repetitions={{ iskios_repetitions or 0 }}
+      - --builds={{ iskios_builds or 0 }}
       - --{{ '' if iskios_running_kernel | bool else 'no-' }}running-kernel
   register: measure_stage
   changed_when: measure_stage.stdout == "changed"

@@ -14,8 +14,19 @@
 #undef ASM_CLAC
 #define ASM_CLAC
 
+.macro PKK_LOAD_HIDDEN_OFFSET any_cpu
+#ifdef CONFIG_PKK_HIDDEN_SHADOW
+	movabsq	$PKK_SHADOW_OFFSET, %rax
+	.if \any_cpu
+SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
+	.endif
+	movq	%rax, %dr3
+#endif
+.endm
+
 /* Compiled code may run WRPKRU, so this precedes a CPU's first C function. */
-.macro PKK_ENABLE
+.macro PKK_ENABLE any_cpu=0
+	PKK_LOAD_HIDDEN_OFFSET \any_cpu
 	movq	%cr4, %rax
 	btsl	$X86_CR4_PKE_BIT, %eax
 	movq	%rax, %cr4
@@ -206,7 +217,7 @@
 
 #else /* CONFIG_PKK */
 
-.macro PKK_ENABLE
+.macro PKK_ENABLE any_cpu=0
 .endm
 .macro PKK_ENTER_FROM_USER keep_regs=1
 .endm

@@ -4,12 +4,14 @@ obj-y				+= setup.o traps.o user_pkru.o status.o
 obj-y				+= sequences.o kernel_code.o user_mode.o blacklist.o
 obj-y				+= user_code.o seal.o site_cache.o own_page.o
 obj-y				+= watchlist.o debug_regs.o step.o
+obj-$(CONFIG_PKK_OVER_PTI)	+= over_pti.o
 obj-$(CONFIG_PKK_XOM)		+= xom.o read_code.o
 obj-$(CONFIG_PKK_FTRACE)	+= ftrace.o
 obj-$(CONFIG_BPF_JIT)		+= jit.o jit_templates.o
 obj-$(CONFIG_MODULES)		+= modules.o
 obj-$(CONFIG_PKK_SPARE_KEYS)	+= spare_keys.o
 obj-$(CONFIG_PKK_SHADOW_STACK)	+= shadow_pool.o shadow_stacks.o
+obj-$(CONFIG_PKK_HIDDEN_SHADOW)	+= hidden_shadows.o
 obj-$(CONFIG_PKK_SHARED_WRITES)	+= shadow_writes.o shadow_exports.o
 
 ifneq ($(PKK_PADDING),)

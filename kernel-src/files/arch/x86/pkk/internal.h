@@ -6,6 +6,7 @@
 #define pr_fmt(fmt) "pkk: " fmt
 
 #include <linux/init.h>
+#include <linux/vmalloc.h>
 #include <asm/pkk.h>
 #include <asm/pkk_pkru.h>
 
@@ -36,6 +37,8 @@ do {										\
 	}									\
 } while (0)
 
+void pkk_shut_user_tables(void);
+
 #ifdef CONFIG_PKK_XOM
 int pkk_protect_kernel_code(void);
 size_t pkk_read_code(void *dst, const void *src, size_t size);
@@ -50,6 +53,21 @@ void pkk_put_shadow_page(struct page *page);
 void pkk_trim_shadow_pool(void);
 #else
 static inline int pkk_protect_boot_shadows(void) { return 0; }
+#endif
+
+#ifdef CONFIG_PKK_HIDDEN_SHADOW
+/* Follows the operand from which a starting CPU loads %dr3. */
+extern u8 pkk_after_hidden_offset[];
+
+void pkk_hide_boot_shadow(void *stack, size_t size);
+struct vm_struct *pkk_get_stack_area(unsigned long size);
+int pkk_map_hidden_shadow(void *stack);
+void pkk_unmap_hidden_shadow(void *stack);
+#else
+static inline void pkk_hide_boot_shadow(void *stack, size_t size) { }
+#define pkk_get_stack_area(size)	get_vm_area(size, VM_SPARSE)
+static inline int pkk_map_hidden_shadow(void *stack) { return 0; }
+static inline void pkk_unmap_hidden_shadow(void *stack) { }
 #endif
 
 #endif /* _X86_PKK_INTERNAL_H */

@@ -4,6 +4,8 @@
  * WRPKRU and XRSTOR there has a guard, but relocation, patching and JITs can
  * make more. A page with one of those becomes a supervisor page before it can
  * run: out of ring 3's reach, but also without its key, and so readable.
+ *
+ * Over page table isolation all code is out of reach, and none is scanned.
  */
 #include <linux/minmax.h>
 #include <linux/uaccess.h>
@@ -66,6 +68,9 @@ static int scan(unsigned long start, size_t size, const struct patch *patch)
 	unsigned long address, end = start + size;
 	int err = 0;
 
+	if (IS_ENABLED(CONFIG_PKK_OVER_PTI))
+		return 0;
+
 	/* The range may complete a sequence that starts before it, or hold its guard. */
 	for (address = start - PKK_REACH; !err && address < end; address += CHUNK) {
 		size_t part = min_t(size_t, end - address, CHUNK);
@@ -112,5 +117,7 @@ bool pkk_may_probe(void *addr, const u8 *insn, size_t size)
 /* After relocation and the alternatives, while the code is still readable. */
 int __init pkk_scan_kernel_image(void)
 {
+	if (IS_ENABLED(CONFIG_PKK_OVER_PTI))
+		return 0;
 	return hide_unguarded(_text, _etext - _text, (unsigned long)_text);
 }

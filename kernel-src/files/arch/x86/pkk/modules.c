@@ -2,7 +2,7 @@
 /*
  * The version magic turns away modules for another configuration. This turns
  * away those for ours in which a file was compiled without the plugin: its
- * calls would return to wherever %r10 happened to point.
+ * calls would return to wherever %r10 happened to point, or lack their pads.
  */
 #include <linux/module.h>
 #include <linux/moduleloader.h>

@@ -27,10 +27,14 @@
 DEFINE_STATIC_KEY_FALSE(pkk_scan_key);
 EXPORT_SYMBOL(pkk_scan_key);
 
-static bool scan_wanted __initdata = true;
+static bool scan_wanted __initdata = !IS_ENABLED(CONFIG_PKK_OVER_PTI);
 
 static int __init parse_scan(char *arg)
 {
+	if (IS_ENABLED(CONFIG_PKK_OVER_PTI)) {
+		pr_warn("pkk.scan has no effect: this kernel relies on page table isolation\n");
+		return 0;
+	}
 	return kstrtobool(arg, &scan_wanted);
 }
 early_param("pkk.scan", parse_scan);
@@ -66,6 +70,30 @@ static void __init start_scan(void)
 	static_branch_enable(&pkk_scan_key);
 }
 
+static void __init log_protections(void)
+{
+	bool over_pti = IS_ENABLED(CONFIG_PKK_OVER_PTI);
+
+	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s%s%s%s%s%s%s%s%s%s\n",
+		  over_pti ? "nx" : str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
+		  str_on_off(pkk_code_key_bits()),
+		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
+		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING,
+		  str_on_off(scan_wanted),
+		  IS_ENABLED(CONFIG_PKK_OVER_PTI) ? " over-pti=on" : "",
+		  IS_ENABLED(CONFIG_PKK_TRAP_PADS) ? " pads=on" : "",
+		  IS_ENABLED(CONFIG_PKK_CALLEE_SAVES) ? " callee-saves=on" : "",
+		  IS_ENABLED(CONFIG_PKK_SHADOW_LFO) ? " lfo=on" : "",
+		  IS_ENABLED(CONFIG_PKK_HIDDEN_SHADOW) ? " hidden=on" : "",
+		  IS_ENABLED(CONFIG_PKK_SAVE_ONCE) ? " save-once=on" : "",
+		  IS_ENABLED(CONFIG_PKK_SHARED_WRITES) ? " shared-writes=on" : "",
+		  PKK_VERMAGIC_PLANES,
+		  IS_ENABLED(CONFIG_PKK_ENTRY_SKIP) ? " entry-skip=on" : "",
+		  IS_ENABLED(CONFIG_PKK_SPARE_KEYS) ? " spare-keys=on" : "");
+	if (IS_ENABLED(CONFIG_PKK_HIDDEN_SHADOW))
+		pr_warn("the shadow stack is only hidden, so whoever finds it can write to it\n");
+}
+
 static int __init pkk_init(void)
 {
 	if (!boot_cpu_has(X86_FEATURE_PKU) || !boot_cpu_has(X86_FEATURE_OSPKE) ||
@@ -75,19 +103,11 @@ static int __init pkk_init(void)
 	if (pkk_scan_kernel_image() || exempt_entry_data() || pkk_protect_kernel_code() ||
 	    pkk_protect_boot_shadows())
 		panic("pkk: cannot put keys on the kernel's pages");
-	start_scan();
-
-	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s%s%s%s%s\n",
-		  str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
-		  str_on_off(pkk_code_key_bits()),
-		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
-		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING,
-		  str_on_off(scan_wanted),
-		  IS_ENABLED(CONFIG_PKK_SAVE_ONCE) ? " save-once=on" : "",
-		  IS_ENABLED(CONFIG_PKK_SHARED_WRITES) ? " shared-writes=on" : "",
-		  PKK_VERMAGIC_PLANES,
-		  IS_ENABLED(CONFIG_PKK_ENTRY_SKIP) ? " entry-skip=on" : "",
-		  IS_ENABLED(CONFIG_PKK_SPARE_KEYS) ? " spare-keys=on" : "");
+	if (IS_ENABLED(CONFIG_PKK_OVER_PTI))
+		pkk_shut_user_tables();
+	else
+		start_scan();
+	log_protections();
 	return 0;
 }
 

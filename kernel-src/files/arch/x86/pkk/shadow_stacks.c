@@ -30,6 +30,7 @@ static void * __init map_entry_shadow(void *stack, size_t size, void *memory)
 {
 	size_t plane, offset;
 
+	pkk_hide_boot_shadow(stack, size);
 	/* Not cea_set_pte(), which makes supervisor pages: keys ignore those. */
 	for (plane = 0; plane < PKK_SHADOW_PLANES; plane++, memory += size)
 		for (offset = 0; offset < size; offset += PAGE_SIZE)
@@ -81,6 +82,7 @@ static void release_stack(struct vm_struct *vm)
 	struct page **pages = vm->pages;
 	int i;
 
+	pkk_unmap_hidden_shadow(vm->addr);
 	free_vm_area(vm);
 	/* Backwards, so that the next stack gets each shadow page in its old place. */
 	for (i = STACK_PAGES + SHADOW_PAGES - 1; pages && i >= 0; i--) {
@@ -109,7 +111,7 @@ static int map_page(pte_t *pte, unsigned long address, void *area)
 void *pkk_alloc_stack(gfp_t gfp, int node)
 {
 	const unsigned long size = PKK_LAST_PLANE_OFFSET + THREAD_SIZE;
-	struct vm_struct *vm = get_vm_area(size, VM_SPARSE);
+	struct vm_struct *vm = pkk_get_stack_area(size);
 	int i;
 
 	if (!vm)
@@ -124,7 +126,8 @@ void *pkk_alloc_stack(gfp_t gfp, int node)
 		if (!vm->pages[i])
 			goto fail;
 	}
-	if (apply_to_page_range(&init_mm, (unsigned long)vm->addr, size, map_page, vm))
+	if (apply_to_page_range(&init_mm, (unsigned long)vm->addr, size, map_page, vm) ||
+	    pkk_map_hidden_shadow(vm->addr))
 		goto fail;
 	vm->nr_pages = STACK_PAGES;
 	return vm->addr;

@@ -17,7 +17,7 @@ static noinline bool is_executable(unsigned long address)
 /* A miss near the code counts too, or a program could search for it unpunished. */
 static bool is_kernel_code(unsigned long ip)
 {
-	return unlikely((long)ip < 0) &&
+	return !IS_ENABLED(CONFIG_PKK_OVER_PTI) && unlikely((long)ip < 0) &&
 	       ((ip >= __START_KERNEL_map && ip < MODULES_END) || is_executable(ip));
 }
 

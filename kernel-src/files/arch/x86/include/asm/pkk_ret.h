@@ -6,14 +6,15 @@
 #ifndef _ASM_X86_PKK_RET_H
 #define _ASM_X86_PKK_RET_H
 
+/* For the module loader, which refuses what has this section. */
+#if defined(MODULE) && !defined(PKK_PLUGIN_LOADED) && !defined(__ASSEMBLY__)
+asm(".pushsection .pkk_unconverted, \"\"; .byte 0; .popsection");
+#endif
+
+#ifdef CONFIG_PKK_PLUGIN
 #ifdef __ASSEMBLY__
 #include <asm/pkk_ret.S>
 #else /* __ASSEMBLY__ */
-
-/* For the module loader, which refuses what has this section. */
-#if defined(MODULE) && !defined(PKK_PLUGIN_LOADED)
-asm(".pushsection .pkk_unconverted, \"\"; .byte 0; .popsection");
-#endif
 
 #undef ASM_RET
 #ifdef CONFIG_PKK_SHADOW_STACK
@@ -24,4 +25,5 @@ asm(".pushsection .pkk_unconverted, \"\"; .byte 0; .popsection");
 #endif
 
 #endif /* __ASSEMBLY__ */
+#endif /* CONFIG_PKK_PLUGIN */
 #endif /* _ASM_X86_PKK_RET_H */

@@ -18,7 +18,20 @@
 #define PKK_VERMAGIC_PLANES	""
 #endif
 
+#ifdef CONFIG_PKK_TRAP_PADS
+#define PKK_VERMAGIC_PADS	" pads"
+#else
+#define PKK_VERMAGIC_PADS	""
+#endif
+
+#ifdef CONFIG_PKK_HIDDEN_SHADOW
+#define PKK_VERMAGIC_HIDDEN	" hidden"
+#else
+#define PKK_VERMAGIC_HIDDEN	""
+#endif
+
 #define PKK_VERMAGIC	"pkk=" __stringify(PKK_LOW_KERNEL) PKK_VERMAGIC_SMEP	\
+			PKK_VERMAGIC_PADS PKK_VERMAGIC_HIDDEN			\
 			" shadow=" __stringify(PKK_SHADOW_OFFSET) PKK_VERMAGIC_PLANES " "
 
 #endif /* _ASM_X86_PKK_VERMAGIC_H */

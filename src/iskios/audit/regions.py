@@ -33,6 +33,9 @@ class Regions:
         is_inside = 0 < index < len(self._bounds)
         return range(self._bounds[index - 1], self._bounds[index]) if is_inside else range(0)
 
+    def is_end_of_function(self, position: int) -> bool:
+        return self._ends.get(self.around(position).start) == position
+
     def may_start_nameless_function(self, position: int) -> bool:
         """The linker keeps the code of an overridden weak function, but not its symbol."""
         end = self._ends.get(self.around(position).start)

@@ -254,5 +254,6 @@ class Walk:
         is_handed_on = self._saves_on_entry and bool(targets) and frame.depth is not None
         for case in targets:
             self._jumped_to.add(case)
-            self._go(case, frame if is_handed_on else Frame(frame.depth))
+            can_happen = not self._regions.is_end_of_function(case)
+            self._go(case, frame if is_handed_on and can_happen else Frame(frame.depth))
         return is_handed_on

@@ -163,6 +163,7 @@ scan-ptrace-all-registers:
   title: A debugger's four breakpoints fire, and its tracee then opens keys 0-7
   probe: debugged-code all-registers
   expect:
+    hidden: &three-registers {result: n/a, by: the hidden shadow takes one of the four registers}
     scan: &killed
       result: refused
       by: the scan of user code
@@ -182,6 +183,7 @@ scan-perf-breakpoints:
   title: The same with four code breakpoints from perf
   probe: debugged-code perf
   expect:
+    hidden: *three-registers
     scan: {<<: *killed, output: '^hits=1,1,1,1$'}
     otherwise: {result: goes-through, output: '^hits=1,1,1,1\npkru=0x00000000$'}
 

@@ -78,7 +78,7 @@ function far_apart
 	# before far_apart's save
 	save
 	calls
-	.nops 300
+	.nops 600
 	calls # last in far_apart
 	reload
 	return
@@ -104,7 +104,7 @@ function realigns
 	save_both
 1:	calls # in realigns
 	jnz 1b
-	.nops 300
+	.nops 600
 	reload; mov SHADOW+8(%rsp), %rbp # both come back
 	mov %rbp, %rsp; pop %rbp; return
 

@@ -1,10 +1,11 @@
 PYTHON ?= python3
 PROFILE ?= quick
 LINUX ?= linux
+SERIES ?= pkk
 BIN := .venv/bin
 
 # Passed through the environment, where the shell cannot misread them.
-export PROFILE LINUX SHARE
+export PROFILE LINUX SERIES SHARE
 
 .PHONY: help setup setup-libvirt reproduce calibrate nightly nightly-accept lint test test-all kernel-edit kernel-export train lock clean
 
@@ -50,8 +51,8 @@ test: lint ## Linters, lit tests, unit tests, and guest tests on four builds
 test-all: export ISKIOS_TEST_PROFILE = all
 test-all: test ## The same, on every variant
 
-kernel-edit: setup ## Make a git tree of Linux with the project's patches in LINUX=linux
-	$(BIN)/iskios dev kernel-edit "$$LINUX"
+kernel-edit: setup ## Make a git tree of Linux with the project's patches in LINUX=linux; SERIES=pkk or krx
+	$(BIN)/iskios dev kernel-edit "$$LINUX" --series "$$SERIES"
 
 kernel-export: setup ## Write that tree's commits back to kernel-src/
 	$(BIN)/iskios dev kernel-export "$$LINUX"

@@ -2,9 +2,10 @@
 #
 #   config      fragments in config/, over tinyconfig; a later one overrides an earlier one
 #   append      boot parameters; variants that differ only here share one build
-#   boot        words that the kernel's "pkk:" line must hold
+#   boot        words that the kernel's "pkk:" or "krx:" line must hold
 #   traits      what else changes the outcome of a check
 #   patched     false for Linux as it comes
+#   series      krx for the patches in krx/, in place of ours
 #   paper       iskios-2019 to boot as that paper's kernels did, and be judged by its claims
 #   hot_inline  true to inline the calls in hot-calls.txt
 
@@ -195,6 +196,86 @@ pti+xom+cph+hss-lfo:
   boot: >-
     keys=on smap=on smep=nx xom=on shadow-stack=on swo=on inline=default scan=off
     over-pti=on pads=on callee-saves=on lfo=on hidden=on entry-skip=on
+
+# kR^X. All have its layout, with the code above the data.
+
+krx-sfi-O0:
+  description: A range check before every read, which saves the flags and computes the address
+  series: krx
+  config: [base, krx, krx-sfi, krx-O0]
+  boot: layout=on range-checks=on mpx=off level=0 shuffle=off xor-keys=off decoys=off
+
+krx-sfi-O1:
+  description: krx-sfi-O0 that saves the flags only where they are needed
+  series: krx
+  config: [base, krx, krx-sfi, krx-O1]
+  boot: layout=on range-checks=on mpx=off level=1 shuffle=off xor-keys=off decoys=off
+
+krx-sfi-O2:
+  description: krx-sfi-O1 that compares a base register as it is
+  series: krx
+  config: [base, krx, krx-sfi, krx-O2]
+  boot: layout=on range-checks=on mpx=off level=2 shuffle=off xor-keys=off decoys=off
+
+krx-sfi-O3:
+  description: krx-sfi-O2 in which one check serves many reads
+  series: krx
+  config: [base, krx, krx-sfi]
+  boot: layout=on range-checks=on mpx=off level=3 shuffle=off xor-keys=off decoys=off
+
+krx-sfi:
+  description: The same as krx-sfi-O3
+  series: krx
+  config: [base, krx, krx-sfi]
+  boot: layout=on range-checks=on mpx=off level=3 shuffle=off xor-keys=off decoys=off
+
+krx-mpx:
+  description: The checks of krx-sfi as MPX's bndcu
+  series: krx
+  config: [base, krx, krx-mpx]
+  boot: layout=on range-checks=on mpx=on level=3 shuffle=off xor-keys=off decoys=off
+
+krx-d:
+  description: Shuffled functions and blocks, and a decoy beside each return address. No checks
+  series: krx
+  config: [base, krx, krx-shuffle, krx-decoys]
+  boot: layout=on range-checks=off mpx=off shuffle=on xor-keys=off decoys=on
+
+krx-x:
+  description: Shuffled functions and blocks, and encrypted return addresses. No checks
+  series: krx
+  config: [base, krx, krx-shuffle, krx-xor]
+  boot: layout=on range-checks=off mpx=off shuffle=on xor-keys=on decoys=off
+
+krx-sfi+d:
+  description: krx-sfi with krx-d
+  series: krx
+  config: [base, krx, krx-sfi, krx-shuffle, krx-decoys]
+  boot: layout=on range-checks=on mpx=off level=3 shuffle=on xor-keys=off decoys=on
+
+krx-sfi+x:
+  description: krx-sfi with krx-x
+  series: krx
+  config: [base, krx, krx-sfi, krx-shuffle, krx-xor]
+  boot: layout=on range-checks=on mpx=off level=3 shuffle=on xor-keys=on decoys=off
+
+krx-mpx+d:
+  description: krx-mpx with krx-d
+  series: krx
+  config: [base, krx, krx-mpx, krx-shuffle, krx-decoys]
+  boot: layout=on range-checks=on mpx=on level=3 shuffle=on xor-keys=off decoys=on
+
+krx-mpx+x:
+  description: krx-mpx with krx-x
+  series: krx
+  config: [base, krx, krx-mpx, krx-shuffle, krx-xor]
+  boot: layout=on range-checks=on mpx=on level=3 shuffle=on xor-keys=on decoys=off
+
+krx-sfi+x-tracing:
+  description: krx-sfi+x with ftrace and kprobes
+  series: krx
+  config: [base, tracing, krx, krx-sfi, krx-shuffle, krx-xor]
+  boot: layout=on range-checks=on mpx=off level=3 shuffle=on xor-keys=on decoys=off
 
 # With a machine's devices and Linux's larger features, for the profile `compatibility`
 

@@ -10,6 +10,7 @@ from iskios.paths import data_root
 
 _KERNEL_CODE = (
     "kernel-src/files/",
+    "kernel-src/krx/files/",
     "experiments/checks/module/",
     "examples/*/files/",
     "tests/pipeline/key-user/",

@@ -10,6 +10,9 @@ from iskios.errors import UsageError
 from iskios.paths import data_root
 
 PaperName = Literal["iskios-2021", "iskios-2019"]
+SeriesName = Literal["pkk", "krx"]
+# By the configuration fragment that needs one.
+SEED_OPTIONS = {"pads": "CONFIG_PKK_TRAP_SEED", "krx-shuffle": "CONFIG_KRX_SEED"}
 
 
 class _Entry(Record):
@@ -17,6 +20,7 @@ class _Entry(Record):
     paper: PaperName = "iskios-2021"
     config: tuple[str, ...]
     patched: bool = True
+    series: SeriesName = "pkk"
     hot_inline: bool = False
     append: tuple[str, ...] = ()
     boot: str = ""
@@ -55,16 +59,21 @@ class Variant(_Entry):
     local_version: str = ""
     """Ends the release of a kernel that is to be installed beside others."""
     seed: int = 1
-    """Which of its builds is meant, if it has pads."""
+    """Which of its builds is meant, if a seed shapes them."""
 
     @property
     def has_pads(self) -> bool:
         return "pads" in self.config
 
     @property
+    def seed_option(self) -> str | None:
+        """The Kconfig option for its seed, if it takes one."""
+        return next((SEED_OPTIONS[name] for name in self.config if name in SEED_OPTIONS), None)
+
+    @property
     def recipe(self) -> object:
         """Equal for variants that differ only at boot, and so share a build."""
-        return self.patched, self.hot_inline, self.config, self.own, self.seed
+        return self.patched, self.series, self.hot_inline, self.config, self.own, self.seed
 
     @property
     def declared(self) -> set[str]:

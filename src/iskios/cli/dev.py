@@ -10,14 +10,17 @@ import typer
 from iskios import build_root, linters, version_lock
 from iskios.kernel import development_tree, plugin, source
 from iskios.profiling import training
+from iskios.variants import SeriesName
 
 app = typer.Typer(help="Work on the project itself.")
 
 
 @app.command()
-def kernel_edit(tree: Path) -> None:
+def kernel_edit(
+    tree: Path, series: Annotated[SeriesName, typer.Option(help="Ours, or kR^X's.")] = "pkk"
+) -> None:
     """Make a git tree of Linux with one commit for each of the project's patches."""
-    development_tree.create(source.ensure(build_root.ensure()), tree)
+    development_tree.create(source.ensure(build_root.ensure()), tree, series)
     print(f"Commit your changes in {tree}, then run `make kernel-export`.")
 
 

@@ -9,7 +9,7 @@ from iskios.variants import Variant
 
 PANIC = re.compile(r"(?:Kernel panic - not syncing|PANIC): ([^\r\n]*)\r?\n")
 _INIT_FAILURE = re.compile(r"iskios-init: [^\r\n]*")
-_BOOT_LINE = re.compile(r"pkk: (keys=[^\r\n]*)")
+_BOOT_LINE = re.compile(r"(?:pkk: (?=keys=)|krx: (?=layout=))([^\r\n]*)")
 
 
 @dataclass(frozen=True)

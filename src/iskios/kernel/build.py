@@ -177,7 +177,7 @@ def _compile(objects: ObjectTree) -> None:
     def relink(*variables: str) -> None:
         objects.make("relinking", *variables, "bzImage")
 
-    if objects.variant.patched:
+    if objects.variant.patched and objects.variant.series == "pkk":
         layout.remove_chance_encodings(objects.variant, objects.folder / "vmlinux", relink)
     # Where CC differs from HOSTCC, the script would rebuild the host programs.
     install = "CC=same HOSTCC=same /src/scripts/package/install-extmod-build /out/headers"

@@ -7,9 +7,9 @@ from pathlib import Path
 from iskios.datafiles import read_text
 from iskios.errors import HostError, UsageError
 from iskios.paths import data_root
-from iskios.variants import Variant
+from iskios.variants import SEED_OPTIONS, Variant
 
-SEED = "CONFIG_PKK_TRAP_SEED"
+SEED = SEED_OPTIONS["pads"]
 _SETTING = re.compile(r"(CONFIG_\w+)=(.+)|#\s*(CONFIG_\w+)\s+is\s+not\s+set")
 
 
@@ -35,8 +35,8 @@ def merge(fragments: Iterable[str]) -> dict[str, str]:
 
 def of(variant: Variant) -> dict[str, str]:
     options = merge(variant.config)
-    if variant.has_pads:
-        options[SEED] = hex(variant.seed)
+    if variant.seed_option:
+        options[variant.seed_option] = hex(variant.seed)
     for path in variant.own.config:
         options |= read(path)
     return options

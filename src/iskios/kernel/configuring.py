@@ -5,7 +5,7 @@ from iskios.errors import UsageError
 from iskios.kernel import config, user_config
 from iskios.kernel.objects import ObjectTree
 from iskios.kernel.user_config import UserConfig
-from iskios.variants import Variant
+from iskios.variants import SEED_OPTIONS, Variant
 
 # They say what the kernel is for, which a whole configuration says in their place.
 _PLATFORM = ("base", "machine", "features")
@@ -20,7 +20,8 @@ _NAMED_AT_MOST = 12
 
 
 def _is_protection(name: str) -> bool:
-    return name.startswith("CONFIG_PKK") and name not in ("CONFIG_PKK_SPARE_KEYS", config.SEED)
+    is_free = name == "CONFIG_PKK_SPARE_KEYS" or name in SEED_OPTIONS.values()
+    return name.startswith(("CONFIG_PKK", "CONFIG_KRX")) and not is_free
 
 
 def _required(variant: Variant, own: UserConfig | None) -> dict[str, str]:
@@ -28,8 +29,8 @@ def _required(variant: Variant, own: UserConfig | None) -> dict[str, str]:
     if own and own.is_whole:
         fragments = tuple(name for name in variant.config if name not in _PLATFORM)
         options = config.of(variant.model_copy(update={"config": fragments}))
-        if variant.has_pads and config.SEED in own.options:
-            options[config.SEED] = own.options[config.SEED]
+        if (seed := variant.seed_option) and seed in own.options:
+            options[seed] = own.options[seed]
     else:
         options = config.of(variant)
     if own and not own.is_whole:
@@ -72,9 +73,10 @@ def configure(objects: ObjectTree) -> None:
         _refuse_dropped(own, required, objects)
     config.assert_applied(required, objects.dot_config)
     is_for_use = own or objects.variant.local_version
-    if is_for_use and required.get(config.SEED) == hex(objects.variant.seed):
+    seed = objects.variant.seed_option
+    if is_for_use and seed and required[seed] == hex(objects.variant.seed):
         progress.say(
-            f"warning: anyone can work out this kernel's pads. Set {config.SEED} to a secret "
+            f"warning: anyone can work out where this kernel's code lies. Set {seed} to a secret "
             "number, in the file that you give as --config."
         )
 

@@ -13,6 +13,7 @@ from iskios import progress, tools
 from iskios.digest import file_digest, files_below, key_of
 from iskios.errors import UsageError
 from iskios.kernel import series
+from iskios.variants import SeriesName
 
 _NAME, _EMAIL, _DATE = "IskiOS", "iskios@localhost", "Fri, 1 Jan 2021 00:00:00 +0000"
 # The user's own git settings must not shape the patches.
@@ -22,7 +23,7 @@ _GIT_ENVIRONMENT = (
     *(f"GIT_{role}_EMAIL={_EMAIL}" for role in ("AUTHOR", "COMMITTER")),
 )
 _PATCH_STYLE = ("--zero-commit", "--no-signature", "--no-numbered", "--no-renames", "--abbrev=12")
-_STATE = ".git/iskios-state"
+_STATE, _SERIES = ".git/iskios-state", ".git/iskios-series"
 
 
 def _git(tree: Path, *arguments: str | Path) -> str:
@@ -30,17 +31,26 @@ def _git(tree: Path, *arguments: str | Path) -> str:
     return tools.output_of([*git, *arguments], what=f"git {arguments[0]} in {tree}")
 
 
-def _state() -> str:
-    folders = (series.files_folder(), series.patches_folder())
+def _folders(which: SeriesName) -> tuple[Path, Path]:
+    return series.files_folder(which), series.patches_folder(which)
+
+
+def _series_of(tree: Path) -> SeriesName:
+    record = tree / _SERIES
+    return "krx" if record.is_file() and record.read_text() == "krx" else "pkk"
+
+
+def _state(which: SeriesName) -> str:
+    folders = _folders(which)
     return key_of(
         [{str(f.relative_to(top)): file_digest(f) for f in files_below(top)} for top in folders]
     )
 
 
-def create(pristine: Path, tree: Path) -> None:
+def create(pristine: Path, tree: Path, which: SeriesName = "pkk") -> None:
     if tree.exists():
         raise UsageError(f"{tree} exists already", remedy="remove it, or choose another LINUX=")
-    patches = series.patches()
+    patches = series.patches(which)
     tree.parent.mkdir(parents=True, exist_ok=True)
     with (
         progress.step(f"Making the development tree {tree}", 90),
@@ -51,12 +61,13 @@ def create(pristine: Path, tree: Path) -> None:
         tools.output_of(["cp", "-a", "--reflink=auto", pristine, draft], what="copying Linux")
         _git(draft, "init", "--quiet", "--initial-branch=iskios")
         _commit_all(draft, "Linux")
-        series.copy_files(draft)
+        series.copy_files(draft, series.files_folder(which))
         _commit_all(draft, "Add the new files of IskiOS")
         for patch in patches:
             # Like patch(1) in a build, this lets the context drift in a stable update.
             _git(draft, "am", "--quiet", "-C1", "--whitespace=nowarn", patch)
-        (draft / _STATE).write_text(_state())
+        (draft / _STATE).write_text(_state(which))
+        (draft / _SERIES).write_text(which)
         draft.rename(tree)
 
 
@@ -73,7 +84,9 @@ def export(tree: Path, *, force: bool = False) -> tuple[int, int]:
     touched = _names(tree, "log", "--format=", "--diff-filter=MDT", f"{base}..HEAD")
     edited = sorted(touched & set(_git(tree, "ls-tree", "-rz", "--name-only", base).split("\0")))
 
-    with tempfile.TemporaryDirectory(dir=series.files_folder().parent, prefix=".export-") as draft:
+    which = _series_of(tree)
+    folders = _folders(which)
+    with tempfile.TemporaryDirectory(dir=folders[0].parent, prefix=".export-") as draft:
         files, patches = Path(draft, "files"), Path(draft, "patches")
         files.mkdir()
         patches.mkdir()
@@ -86,11 +99,11 @@ def export(tree: Path, *, force: bool = False) -> tuple[int, int]:
         for patch in written:
             patch.write_bytes(_without_personal_details(patch.read_bytes()))
         (patches / "series").write_text("".join(f"{patch.name}\n" for patch in written))
-        for new, old in ((files, series.files_folder()), (patches, series.patches_folder())):
+        for new, old in zip((files, patches), folders, strict=True):
             if old.exists():
                 old.rename(new.with_suffix(".old"))
             new.rename(old)
-    (tree / _STATE).write_text(_state())
+    (tree / _STATE).write_text(_state(which))
     return len(added), len(written)
 
 
@@ -110,7 +123,7 @@ def _refuse_to_lose_work(tree: Path, force: bool) -> None:
     if _git(tree, "rev-list", "--merges", "HEAD"):
         raise UsageError(f"{tree} has merges, which patches cannot hold", remedy="rebase it")
     state = tree / _STATE
-    if not force and state.exists() and state.read_text() != _state():
+    if not force and state.exists() and state.read_text() != _state(_series_of(tree)):
         raise UsageError(
             f"kernel-src/ has changed since {tree} was made from it",
             remedy="make a new tree and cherry-pick your commits, "

@@ -21,6 +21,10 @@ def _sources() -> Path:
     return data_root() / "toolchain/plugin"
 
 
+def _krx_sources() -> Path:
+    return data_root() / "toolchain/krx"
+
+
 def entry(root: BuildRoot, passes: Sequence[Path] = ()) -> cache.Entry:
     """`passes` are a user's C++ sources and headers, which join the plugin's own."""
     sources = tree_digests(_sources(), skip=("test", "tests"))
@@ -58,20 +62,31 @@ def hot_calls() -> Path:
     return data_root() / "kernel-src/hot-calls.txt"
 
 
+def krx_passes() -> list[Path]:
+    """They join the plugin only where needed, so that a change to them rebuilds no other kernel."""
+    return sorted(path for path in _krx_sources().iterdir() if _PASS_NAME.fullmatch(path.name))
+
+
+def _passes_of(variant: Variant) -> list[Path]:
+    return [*(krx_passes() if variant.series == "krx" else ()), *variant.own.passes]
+
+
 def is_needed(variant: Variant) -> bool:
     return variant.patched or variant.hot_inline or bool(variant.own.passes)
 
 
 def is_missing(root: BuildRoot, variant: Variant) -> bool:
-    return is_needed(variant) and not entry(root, variant.own.passes).path.is_dir()
+    return is_needed(variant) and not entry(root, _passes_of(variant)).path.is_dir()
 
 
 def of(root: BuildRoot, variant: Variant) -> Path | None:
-    return ensure(root, variant.own.passes) if is_needed(variant) else None
+    return ensure(root, _passes_of(variant)) if is_needed(variant) else None
 
 
 def check_command(root: BuildRoot, scratch: Path) -> list[str]:
     """The command that runs the lit tests, on a copy of the cached build."""
     objects = scratch / "plugin"
-    shutil.copytree(ensure(root).parent, objects)
-    return _make(root, _sources(), objects, "check")
+    shutil.copytree(ensure(root, krx_passes()).parent, objects)
+    sources = shutil.copytree(_sources(), scratch / "sources")
+    shutil.copytree(_krx_sources(), sources, dirs_exist_ok=True)
+    return _make(root, sources, objects, "check")

@@ -10,34 +10,38 @@ from iskios.datafiles import read_lines
 from iskios.digest import file_digest, files_below, tree_digests
 from iskios.errors import UsageError
 from iskios.paths import data_root
-from iskios.variants import Variant
+from iskios.variants import SeriesName, Variant
+
+_FOLDERS = {"pkk": "kernel-src", "krx": "kernel-src/krx"}
 
 
-def files_folder() -> Path:
-    return data_root() / "kernel-src/files"
+def files_folder(which: SeriesName = "pkk") -> Path:
+    return data_root() / _FOLDERS[which] / "files"
 
 
-def patches_folder() -> Path:
-    return data_root() / "kernel-src/patches"
+def patches_folder(which: SeriesName = "pkk") -> Path:
+    return data_root() / _FOLDERS[which] / "patches"
 
 
-def patches() -> list[Path]:
-    series = patches_folder() / "series"
-    listed = [patches_folder() / name for name in read_lines(series)]
+def patches(which: SeriesName = "pkk") -> list[Path]:
+    series = patches_folder(which) / "series"
+    listed = [series.parent / name for name in read_lines(series)]
     for patch in listed:
         if not patch.is_file():
             raise UsageError(f"{series} lists {patch.name}, which does not exist")
     return listed
 
 
-def digests() -> dict[str, object]:
-    return {"files": tree_digests(files_folder()), "patches": list(map(file_digest, patches()))}
+def digests(which: SeriesName = "pkk") -> dict[str, object]:
+    files = tree_digests(files_folder(which))
+    return {"files": files, "patches": list(map(file_digest, patches(which)))}
 
 
 def digests_of(variant: Variant) -> dict[str, object]:
     """Empty for a variant that builds Linux as it comes."""
     own = [*map(tree_digests, variant.own.files), *map(file_digest, variant.own.patches)]
-    return (digests() if variant.patched else {}) | ({"own_changes": own} if own else {})
+    ours = digests(variant.series) if variant.patched else {}
+    return ours | ({"own_changes": own} if own else {})
 
 
 def copy_files(tree: Path, folder: Path | None = None) -> None:
@@ -59,9 +63,10 @@ def make_patched_tree(
         shutil.rmtree(partial)
     tools.run_logged(["cp", "-al", pristine, partial], what="linking Linux's source", log=log)
     if variant is None or variant.patched:
-        copy_files(partial)
+        which = variant.series if variant else "pkk"
+        copy_files(partial, files_folder(which))
         remedy = "use a Linux 6.12 source, or refresh the series with `make kernel-edit`"
-        _apply(root, patches(), partial, log, remedy)
+        _apply(root, patches(which), partial, log, remedy)
     if variant:
         for folder in variant.own.files:
             copy_files(partial, folder)

@@ -84,7 +84,7 @@ class Plan:
                 first = index % len(chosen)
                 for part, suite in suites.parts(whole).items():
                     for variant in chosen[first:] + chosen[:first]:
-                        builds = seeds if variant.has_pads else 1
+                        builds = seeds if variant.seed_option else 1
                         if index < _turns(suite, rounds, builds):
                             build = variant.model_copy(update={"seed": index % builds + 1})
                             yield Task(build, name, suite, index + 1, part)

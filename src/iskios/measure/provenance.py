@@ -58,7 +58,7 @@ def of_build(variant: Variant, kernel: Kernel) -> Build:
 
 
 def _seed(variant: Variant, kernel: Kernel) -> str | None:
-    if not variant.has_pads:
+    if not variant.seed_option:
         return None
-    seed = config.read(kernel.config).get(config.SEED)
+    seed = config.read(kernel.config).get(variant.seed_option)
     return seed if seed == hex(variant.seed) else "own"

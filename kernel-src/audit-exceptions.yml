@@ -77,6 +77,12 @@ exceptions:
     option: CONFIG_PKK_FTRACE
     reason: The reloads of those two return addresses, whose saves come before that symbol.
 
+  - rule: reads
+    instruction: rep movsb
+    symbols: {krx_read_code: 1}
+    option: CONFIG_KRX_RANGE_CHECKS
+    reason: The one routine through which the kernel reads its own code and tables.
+
 # Functions that a module may call without reloading %r10. A module's own bytes cannot show that
 # they never return; a test shows it from the kernel's.
 never_return:

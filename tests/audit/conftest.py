@@ -57,3 +57,22 @@ def assemble(toolchain, link):
 @pytest.fixture(scope="session")
 def good_kernel(assemble):
     return assemble()
+
+
+@pytest.fixture(scope="session")
+def assemble_krx(toolchain):
+    """Builds krx.s and a function for each of `bodies`. `layout` holds changes to krx.lds."""
+
+    def build(bodies, form="kernel", layout=None):
+        source = ".set IS_MODULE, 1\n" if form == "module" else ""
+        source += (HERE / "krx.s").read_text()
+        source += "".join(f"function {name}\n{body}\nret\n" for name, body in bodies.items())
+        script = (HERE / "krx.lds").read_text()
+        for old, new in (layout or {}).items():
+            assert script.count(old) == 1, f"the script must hold {old!r} once"
+            script = script.replace(old, new)
+        options = {"kernel": "-T in.lds -e 0", "module": "-r"}[form]
+        commands = f"{build_root.COMPILER} -c in.s; ld.lld-22 {options} in.o -o out"
+        return toolchain(commands, {"in.s": source, "in.lds": script})
+
+    return build

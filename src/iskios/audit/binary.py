@@ -29,6 +29,28 @@ class Table(NamedTuple):
     data: bytes
 
 
+class Extent(NamedTuple):
+    """The addresses of an allocated section of a linked file."""
+
+    name: str
+    start: int
+    end: int
+    is_code: bool
+
+
+class Reference(NamedTuple):
+    """A relocation in a module's code. It points `offset` bytes past its anchor."""
+
+    kind: int
+    is_relative: bool
+    # An imported symbol, or a name that is unique to one of the module's sections.
+    anchor: str
+    offset: int
+    # That section, or None for an import.
+    section: str | None
+    is_code: bool
+
+
 @dataclass(frozen=True)
 class Binary:
     code: bytes
@@ -46,6 +68,13 @@ class Binary:
     pointers: dict[int, int]
     # What the absolute addresses in a module's code will point to.
     addresses: dict[int, int]
+    # Where in the code the words of writable data point.
+    variable_targets: frozenset[int]
+    # Only of a module, by the position of the field.
+    references: dict[int, Reference]
+    # Only of a linked file: its sections, and the address of each symbol.
+    extents: list[Extent]
+    marks: dict[str, int]
 
     def section_at(self, position: int) -> Section | None:
         return next((s for s in self.sections if s.start <= position < s.end), None)

@@ -48,6 +48,7 @@ class Kind(IntEnum):
 
 class Decoded(NamedTuple):
     starts: Positions
+    ends: Positions
     kinds: Bytes
     # The direct calls and jumps.
     sources: Positions
@@ -64,7 +65,7 @@ _BY_FIRST_BYTES = {
     LOAD_R10: Kind.LOAD_R10,
     LOAD_HIDDEN: Kind.LOAD_HIDDEN,
 }
-_WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
+WRITES = (OpAccess.WRITE, OpAccess.COND_WRITE, OpAccess.READ_WRITE, OpAccess.READ_COND_WRITE)
 _INFO = InstructionInfoFactory()
 
 
@@ -80,7 +81,7 @@ _ALWAYS_LOOK = _byte_set(0xC2, 0xC3, 0xCA, 0xCB, 0xC4, 0xC5, 0x62, 0x8F)
 
 def writes(instruction: Instruction, register: int) -> bool:
     return any(
-        used.access in _WRITES and RegisterExt.full_register(used.register) == register
+        used.access in WRITES and RegisterExt.full_register(used.register) == register
         for used in _INFO.info(instruction).used_registers()
     )
 
@@ -142,7 +143,7 @@ def decode(code: bytes, spans: Iterable[tuple[int, int]]) -> Decoded:
     short_targets = ends[short] + data[ends[short] - 1].view(np.int8)
     near_targets = ends[near] + data[ends[near, None] + np.arange(-4, 0)].view("<i4").ravel()
     sources = np.concatenate([starts[short], starts[near]])
-    return Decoded(starts, kinds, sources, np.concatenate([short_targets, near_targets]))
+    return Decoded(starts, ends, kinds, sources, np.concatenate([short_targets, near_targets]))
 
 
 def _after_prefixes(data: Bytes, starts: Positions) -> tuple[Bytes, list[Bytes]]:

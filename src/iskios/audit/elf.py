@@ -11,7 +11,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from iskios.audit.binary import Binary, Section, Symbol, Table
+from iskios.audit.binary import Binary, Extent, Reference, Section, Symbol, Table
 from iskios.audit.tables import TABLE_NAMES
 from iskios.errors import UsageError
 
@@ -50,6 +50,7 @@ class _RawSection(NamedTuple):
     link: int
     info: int
     data: memoryview
+    size_in_memory: int
 
 
 class _RawSymbol(NamedTuple):
@@ -113,8 +114,11 @@ def _parse(content: bytes) -> tuple[list[_RawSection], list[_RawSymbol], bool]:
             section[field] for field in ("sh_addr", "sh_addralign", "sh_link", "sh_info")
         )
         data = memoryview(content)[start:end]
+        size = section["sh_size"] if section["sh_flags"] & SH_FLAGS.SHF_ALLOC else 0
         sections.append(
-            _RawSection(section.name, kind, is_code, address, alignment or 1, link, info, data)
+            _RawSection(
+                section.name, kind, is_code, address, alignment or 1, link, info, data, size
+            )
         )
     return sections, _symbols(sections), elf["e_type"] == "ET_REL"
 
@@ -152,6 +156,7 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
         for symbol in symbols
     ]
     constants = {index: s for index, s in enumerate(sections) if s.name.startswith(".rodata")}
+    variables = {index: s for index, s in enumerate(sections) if s.name.startswith(".data")}
     imports, unsettled = {}, set()
     if is_module:
         beyond = max(starts) + max(len(section.data) for section in sections)
@@ -162,8 +167,10 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
         unsettled = _relocate(sections, starts, contents, symbols, positions)
         addresses = _absolute_targets(sections, starts, positions, code)
         pointers = _absolute_targets(sections, starts, positions, constants)
+        in_variables = _absolute_targets(sections, starts, positions, variables)
     else:
         addresses, pointers = {}, _pointers(constants.values(), base, size)
+        in_variables = _pointers(variables.values(), base, size)
 
     image = bytearray(size)
     for index, section in code.items():
@@ -192,6 +199,14 @@ def _lay_out(sections: list[_RawSection], symbols: list[_RawSymbol], is_module: 
         unsettled=frozenset(unsettled),
         pointers={place: target for place, target in pointers.items() if 0 <= target <= size},
         addresses=addresses,
+        variable_targets=frozenset(at for at in in_variables.values() if 0 <= at < size),
+        references=_references(sections, starts, symbols) if is_module else {},
+        extents=[
+            Extent(s.name, s.address, s.address + s.size_in_memory, s.is_code)
+            for s in sections
+            if s.size_in_memory and not is_module
+        ],
+        marks={s.name: s.value for s in symbols if s.section and not is_module},
     )
 
 
@@ -243,6 +258,27 @@ def _absolute_targets(
         for offset, kind, symbol, addend in _RELOCATION.iter_unpack(section.data)
         if kind in _ABSOLUTE
     }
+
+
+def _references(
+    sections: list[_RawSection], starts: list[int], symbols: list[_RawSymbol]
+) -> dict[int, Reference]:
+    references = {}
+    for section in sections:
+        if section.kind != "SHT_RELA" or not sections[section.info].is_code:
+            continue
+        for offset, kind, index, addend in _RELOCATION.iter_unpack(section.data):
+            (width, is_relative), symbol = _RELOCATION_TYPES[kind], symbols[index]
+            if 0 < symbol.section < len(sections):
+                home, anchor = sections[symbol.section], f"section {symbol.section}"
+                reference = Reference(
+                    kind, is_relative, anchor, symbol.value + addend, home.name, home.is_code
+                )
+            else:
+                reference = Reference(kind, is_relative, symbol.name, addend, None, False)
+            if width:
+                references[starts[section.info] + offset] = reference
+    return references
 
 
 def _pointers(sections: Iterable[_RawSection], base: int, size: int) -> dict[int, int]:

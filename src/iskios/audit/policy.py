@@ -18,9 +18,11 @@ RULES = {
     "r10": {"shadow-stack=on"},
     "decoding": {"smep=on", "shadow-stack=on", "pads=on"},
     "pads": {"pads=on"},
+    "layout": {"layout=on"},
+    "reads": {"range-checks=on"},
 }
 # Those of the variant `iskios`.
-_OF_BARE_FILE = tuple(rule for rule in RULES if rule != "pads")
+_OF_BARE_FILE = tuple(rule for rule in RULES if rule not in ("pads", "layout", "reads"))
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,9 @@ class Policy:
     saves_on_entry: bool = False
     # Whether compiled code may keep to the hidden shadow, which is no protection.
     has_hidden_shadow: bool = False
+    # Whether bndcu counts as a range check, and whether code may load kR^X's keys.
+    has_mpx: bool = True
+    has_xor_keys: bool = True
 
 
 def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
@@ -71,6 +76,8 @@ def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
         rights=SPARE_KEYS_READABLE if "spare-keys=on" in declared else SPARE_KEYS_SHUT,
         saves_on_entry="callee-saves=on" in declared,
         has_hidden_shadow="hidden=on" in declared,
+        has_mpx="mpx=on" in declared,
+        has_xor_keys="xor-keys=on" in declared,
     )
 
 

@@ -24,9 +24,29 @@ class Finding:
 
     def __str__(self) -> str:
         place = f"{self.section} {self.address}{', once patched' if self.patched else ''}"
+        if not self.instruction:
+            return f"{self.rule}: {self.symbol} ({self.address}): {self.problem}"
         return (
             f"{self.rule}: {self.symbol}+{self.offset:#x} ({place}): {self.problem}\n"
             f"    {self.bytes}    {self.instruction}"
+        )
+
+
+@dataclass(frozen=True)
+class ReadCounts:
+    """Numbers of instructions. Pops and returns are not among the reads."""
+
+    reads_needing_check: int
+    reads_needing_none: int
+    checks: int
+    checks_with_lea: int
+    checks_saving_flags: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.reads_needing_check} reads need a check and {self.reads_needing_none} need"
+            f" none; {self.checks} checks, {self.checks_with_lea} with a lea,"
+            f" {self.checks_saving_flags} inside pushfq/popfq"
         )
 
 
@@ -37,6 +57,18 @@ class FileReport:
     checked: dict[str, int]
     findings: list[Finding]
     excepted: list[Finding]
+    # Only with the rule `reads`.
+    read_counts: ReadCounts | None = None
+
+    def as_json(self) -> dict[str, object]:
+        # asdict() copies deeply, which takes seconds for an uninstrumented kernel's findings.
+        return {
+            "path": self.path,
+            "checked": self.checked,
+            "findings": list(map(vars, self.findings)),
+            "excepted": list(map(vars, self.excepted)),
+            **({"read_counts": vars(self.read_counts)} if self.read_counts else {}),
+        }
 
     def lines(self) -> Iterator[str]:
         yield self.path
@@ -45,6 +77,8 @@ class FileReport:
         for rule, checked in self.checked.items():
             excepted = sum(finding.rule == rule for finding in self.excepted)
             yield f"{rule:10}{checked:9}{excepted:10}{len(by_rule[rule]):10}"
+        if self.read_counts:
+            yield str(self.read_counts)
         for rule, findings in by_rule.items():
             yield from map(str, findings[:_SHOWN_PER_RULE])
             if len(findings) > _SHOWN_PER_RULE:
@@ -66,11 +100,7 @@ class Report:
         return not self.findings
 
     def as_json(self) -> dict[str, object]:
-        # asdict() copies deeply, which takes seconds for an uninstrumented kernel's findings.
-        files = [
-            vars(file) | {key: list(map(vars, vars(file)[key])) for key in ("findings", "excepted")}
-            for file in self.files
-        ]
+        files = [file.as_json() for file in self.files]
         return {"variant": self.variant, "rules": self.rules, "passed": self.passed, "files": files}
 
     def __str__(self) -> str:

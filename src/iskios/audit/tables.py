@@ -15,6 +15,9 @@ TABLE_NAMES = (_ALTERNATIVES, _JUMP_LABELS, _FIXUPS, _BUGS)
 _X86_FEATURE_ALWAYS = 3 * 32 + 21
 _ALT_FLAG_DIRECT_CALL = 2
 _BUGFLAG_WARNING = 1
+# Of the EX_TYPE_ numbers: those whose handlers write no register, and the one that adds %rcx.
+_PLAIN_FIXUPS, _EX_TYPE_UCOPY_LEN = (1, 3, 5, 6, 8, 14), 19
+_RCX = 1
 _NOP = b"\x90"
 UD2 = b"\x0f\x0b"
 
@@ -109,6 +112,16 @@ def fixups(binary: Binary) -> dict[int, int]:
     """Where the kernel goes on after an instruction faults."""
     entries = _entries(binary, _FIXUPS, "<iii")
     return {entry + fault: entry + 4 + fixup for entry, fault, fixup, _ in entries}
+
+
+def fixup_registers(binary: Binary) -> dict[int, tuple[int, ...]]:
+    """The numbers of the registers that the handler of each fault sets."""
+    registers: dict[int, tuple[int, ...]] = {}
+    for entry, fault, _, kind, flags in _entries(binary, _FIXUPS, "<iiBB2x"):
+        # A handler that is given no register sets %rax, which is number 0.
+        named = () if kind in _PLAIN_FIXUPS else (flags & 15,)
+        registers[entry + fault] = (*named, _RCX) if kind == _EX_TYPE_UCOPY_LEN else named
+    return registers
 
 
 def warnings(binary: Binary) -> set[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from iskios.audit.program import View
+from iskios.audit.results import ReadCounts
 
 
 class Site(NamedTuple):
@@ -18,4 +19,12 @@ class Passed(NamedTuple):
     positions: list[int]
 
 
-Verdicts = Iterator[Site | Passed]
+class Placement(NamedTuple):
+    """Of a section or a symbol, where there is no instruction to show."""
+
+    name: str
+    address: int
+    problem: str | None
+
+
+Verdicts = Iterator[Site | Passed | Placement | ReadCounts]

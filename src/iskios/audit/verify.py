@@ -1,6 +1,8 @@
 """Runs the rules over a kernel and its modules."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,17 +13,21 @@ from iskios.audit import (
     elf,
     exceptions,
     key_rules,
+    layout_rule,
     pad_rule,
     policy,
+    read_counts,
+    read_rule,
     shadow_rules,
     survey,
 )
 from iskios.audit.binary import Binary
+from iskios.audit.blocks import Graph
 from iskios.audit.policy import Policy
 from iskios.audit.program import Program
-from iskios.audit.results import FileReport, Finding, Report
+from iskios.audit.results import FileReport, Finding, ReadCounts, Report
 from iskios.audit.tables import BadTable
-from iskios.audit.verdicts import Passed, Site, Verdicts
+from iskios.audit.verdicts import Passed, Placement, Site, Verdicts
 from iskios.errors import UsageError
 from iskios.variants import Variant
 
@@ -34,6 +40,8 @@ _CHECKS: dict[str, Callable[[Program, Policy], Verdicts]] = {
     "r10": shadow_rules.r10,
     "decoding": branch_rules.decoding,
     "pads": pad_rule.pads,
+    "layout": layout_rule.layout,
+    "reads": read_rule.reads,
 }
 _FORMATTER = Formatter(FormatterSyntax.GAS)
 _FORMATTER.uppercase_hex = False
@@ -55,6 +63,27 @@ def audit_file(path: Path, rules: Iterable[str] | None = None) -> Report:
     return _audit(None, [path], policy.of_bare_file(rules))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Scanning a kernel's blocks again and again, while they are made, would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
+def count_reads(path: Path) -> ReadCounts:
+    """Counts the reads and the range checks of a kR^X kernel or module, without judging them."""
+    program = _load(path)
+    if problem := layout_rule.why_no_limit(program.binary):
+        raise UsageError(f"{path}: {problem}", remedy="pass a file of a kR^X variant")
+    return read_counts.count(Graph(program, policy.of_bare_file(["reads"])))
+
+
 def _audit(variant: str | None, paths: list[Path], wanted: Policy) -> Report:
     known = exceptions.load()
     wanted = replace(wanted, never_return=known.never_return)
@@ -63,13 +92,13 @@ def _audit(variant: str | None, paths: list[Path], wanted: Policy) -> Report:
         program = _load(path)
         if wanted.shadow is None:
             wanted = replace(wanted, shadow=survey.shadow_of(program, wanted))
-        checked, findings = _run_rules(program, wanted)
+        checked, findings, counts = _run_rules(program, wanted)
         # A module cannot earn an exception by naming a function after one of the kernel's.
         if program.binary.base is not None:
             findings = known.apply(findings)
         standing = [finding for finding in findings if not finding.reason]
         excepted = [finding for finding in findings if finding.reason]
-        files.append(FileReport(str(path), checked, standing, excepted))
+        files.append(FileReport(str(path), checked, standing, excepted, counts))
     return Report(variant, wanted.rules, files)
 
 
@@ -80,8 +109,11 @@ def _load(path: Path) -> Program:
         raise UsageError(f"{path} is damaged, or of another Linux release: {error}") from error
 
 
-def _run_rules(program: Program, wanted: Policy) -> tuple[dict[str, int], list[Finding]]:
-    checked, findings = {}, []
+@_collector_paused()
+def _run_rules(
+    program: Program, wanted: Policy
+) -> tuple[dict[str, int], list[Finding], ReadCounts | None]:
+    checked, findings, counts = {}, [], None
     for rule in wanted.rules:
         # Views overlap, so the same place can come up more than once.
         seen: set[int] = set()
@@ -89,13 +121,34 @@ def _run_rules(program: Program, wanted: Policy) -> tuple[dict[str, int], list[F
         for site in _CHECKS[rule](program, wanted):
             if isinstance(site, Passed):
                 seen.update(site.positions)
-                continue
-            seen.add(site.position)
-            if site.problem:
-                failed.setdefault(site.position, site)
+            elif isinstance(site, ReadCounts):
+                counts = site
+            elif isinstance(site, Placement):
+                seen.add(site.address)
+                if site.problem:
+                    findings.append(_misplaced(rule, site))
+            else:
+                seen.add(site.position)
+                if site.problem:
+                    failed.setdefault(site.position, site)
         checked[rule] = len(seen)
         findings += [_finding(program.binary, rule, failed[place]) for place in sorted(failed)]
-    return checked, findings
+    return checked, findings, counts
+
+
+def _misplaced(rule: str, placement: Placement) -> Finding:
+    name, address, problem = placement
+    return Finding(
+        rule=rule,
+        problem=problem or "",
+        section="",
+        symbol=name,
+        offset=0,
+        address=hex(address),
+        instruction="",
+        bytes="",
+        patched=False,
+    )
 
 
 def _finding(binary: Binary, rule: str, site: Site) -> Finding:

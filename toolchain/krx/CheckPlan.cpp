@@ -70,6 +70,8 @@ void Merger::follow(MachineBasicBlock &Block, bool Records) {
         Plan.Before[&MI].push_back(What.From);
       Known.prove(What.From);
     }
+    if (Records)
+      Known.addRegistersTo(Plan.Trusted[&Block]);
     Known.step(MI);
     if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
       for (MachineBasicBlock *Next : Block.successors())
@@ -78,6 +80,8 @@ void Merger::follow(MachineBasicBlock &Block, bool Records) {
   }
   for (const Address &From : Plan.AtEnd.lookup(&Block))
     Known.prove(From);
+  if (Records)
+    Known.addRegistersTo(Plan.Trusted[&Block]);
   for (MachineBasicBlock *Next : Block.successors())
     reach(*Next, Known);
   Out[&Block] = std::move(Known);
@@ -97,8 +101,9 @@ SmallVector<Read> Merger::firstReads(MachineBasicBlock &Block) {
   SmallVector<Read> Found;
   for (MachineInstr &MI : Block) {
     for (const Read &What : Reads.lookup(&MI))
-      if (none_of(make_range(Block.instr_begin(), MI.getIterator()),
-                  [&](auto &Earlier) { return What.From.isChangedBy(Earlier); }))
+      if (none_of(
+              make_range(Block.instr_begin(), MI.getIterator()),
+              [&](auto &Earlier) { return What.From.isChangedBy(Earlier); }))
         Found.push_back(What);
     if (MI.isCall() || MI.isInlineAsm())
       break;
@@ -132,7 +137,8 @@ static MachineBasicBlock *blockBetween(MachineBasicBlock &From,
   return Between;
 }
 
-/// Where each turn of a loop proves the next one's read, the first needs a check.
+/// Where each turn of a loop proves the next one's read, the first needs a
+/// check.
 bool Merger::hoistOutOfLoops() {
   SmallPtrSet<const MachineBasicBlock *, 32> Earlier;
   for (MachineBasicBlock *Head :

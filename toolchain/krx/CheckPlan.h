@@ -7,15 +7,19 @@
 
 #include "Reads.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallSet.h"
 
 namespace iskios {
 
 using Addresses = llvm::SmallVector<Address, 1>;
+using Registers = llvm::SmallSet<unsigned, 16>;
 
 struct CheckPlan {
   llvm::DenseMap<const llvm::MachineInstr *, Addresses> Before;
   /// On the way into a loop, and before the block's jump if it has one.
   llvm::DenseMap<const llvm::MachineBasicBlock *, Addresses> AtEnd;
+  /// A check must not spill these: they could come back changed.
+  llvm::DenseMap<const llvm::MachineBasicBlock *, Registers> Trusted;
 };
 
 CheckPlan planEveryRead(llvm::MachineFunction &MF);

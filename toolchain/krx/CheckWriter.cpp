@@ -18,8 +18,9 @@ ALWAYS_ENABLED_STATISTIC(NumFlagSaves, "Range checks that save the flags");
 
 CheckWriter::CheckWriter(MachineBasicBlock &Block,
                          MachineBasicBlock::iterator Next,
-                         const LivePhysRegs &Live, RangeCheckOptions Options)
-    : Block(Block), Next(Next), Live(Live), Options(Options),
+                         const LivePhysRegs &Live, const Registers &Trusted,
+                         RangeCheckOptions Options)
+    : Block(Block), Next(Next), Live(Live), Trusted(Trusted), Options(Options),
       MF(*Block.getParent()) {}
 
 MachineInstrBuilder CheckWriter::add(unsigned Opcode) {
@@ -38,7 +39,7 @@ MCRegister CheckWriter::freeRegister(const Address &From,
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   for (MCPhysReg Reg : generalRegisters(MF))
     if (Reg != From.Base && Reg != From.Index && !MRI.isReserved(Reg) &&
-        (MayBeLive || Live.available(MRI, Reg)))
+        (MayBeLive ? !Trusted.contains(Reg) : Live.available(MRI, Reg)))
       return Reg;
   return {};
 }
@@ -109,6 +110,8 @@ void CheckWriter::check(Address From) {
     bool Spills = !Scratch;
     if (Spills) {
       Scratch = freeRegister(From, /*MayBeLive=*/true);
+      if (!Scratch)
+        refuse(MF, "no register is free for a range check; use -krx-level=2");
       add(X86.PUSH64r).addReg(Scratch, RegState::Undef);
       AllowForPush();
     }

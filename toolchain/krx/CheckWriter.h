@@ -5,8 +5,8 @@
 #ifndef ISKIOS_CHECKWRITER_H
 #define ISKIOS_CHECKWRITER_H
 
+#include "CheckPlan.h"
 #include "KrxPasses.h"
-#include "Reads.h"
 #include "llvm/CodeGen/LivePhysRegs.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
@@ -17,7 +17,8 @@ public:
   /// \p Live holds the registers that are live before \p Next.
   CheckWriter(llvm::MachineBasicBlock &Block,
               llvm::MachineBasicBlock::iterator Next,
-              const llvm::LivePhysRegs &Live, RangeCheckOptions Options);
+              const llvm::LivePhysRegs &Live, const Registers &Trusted,
+              RangeCheckOptions Options);
 
   void check(Address From);
 
@@ -33,6 +34,7 @@ private:
   llvm::MachineBasicBlock &Block;
   llvm::MachineBasicBlock::iterator Next;
   const llvm::LivePhysRegs &Live;
+  const Registers &Trusted;
   RangeCheckOptions Options;
   llvm::MachineFunction &MF;
 };

@@ -110,3 +110,10 @@ bool CheckedAddresses::meet(const CheckedAddresses &Other) {
   }
   return Changed;
 }
+
+void CheckedAddresses::addRegistersTo(SmallSet<unsigned, 16> &Registers) const {
+  for (const auto &[Known, Count] : Steps) {
+    Registers.insert(Known.Base);
+    Registers.insert(Known.Index);
+  }
+}

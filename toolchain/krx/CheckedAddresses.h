@@ -10,6 +10,7 @@
 #define ISKIOS_CHECKEDADDRESSES_H
 
 #include "Reads.h"
+#include "llvm/ADT/SmallSet.h"
 #include <map>
 
 namespace iskios {
@@ -22,6 +23,7 @@ public:
   void step(const llvm::MachineInstr &MI);
   /// Keeps what holds on both paths. True if that is less than before.
   bool meet(const CheckedAddresses &Other);
+  void addRegistersTo(llvm::SmallSet<unsigned, 16> &Registers) const;
 
 private:
   struct Key {

@@ -55,9 +55,9 @@ static void addPasses(TargetMachine &TM, PassManagerBase &,
     Config->insertPass(&LiveDebugValuesID, createDecoysPass(Seed));
   }
   if (Checks)
-    Config->insertPass(
-        &LiveDebugValuesID,
-        createRangeChecksPass({static_cast<CheckLevel>(Level.getValue()), MPX}));
+    Config->insertPass(&LiveDebugValuesID,
+                       createRangeChecksPass(
+                           {static_cast<CheckLevel>(Level.getValue()), MPX}));
   if (!Seed.empty())
     Config->insertPass(&LiveDebugValuesID, createShufflePass(Seed, Entropy));
 }

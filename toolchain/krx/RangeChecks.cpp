@@ -48,6 +48,7 @@ void RangeChecks::insertChecks(MachineBasicBlock &Block,
   Live.addLiveOuts(Block);
   bool AvoidsFlags = !Options.UsesMPX && Options.Level != CheckLevel::Plain;
 
+  const Registers Trusted = Plan.Trusted.lookup(&Block);
   Addresses Waiting;
   auto WriteBefore = [&](MachineBasicBlock::iterator Next,
                          const MachineInstr *Previous) {
@@ -56,7 +57,7 @@ void RangeChecks::insertChecks(MachineBasicBlock &Block,
     erase_if(Waiting, [&](const Address &From) {
       if (MayMove && !From.isChangedBy(*Previous))
         return false;
-      CheckWriter(Block, Next, Live, Options).check(From);
+      CheckWriter(Block, Next, Live, Trusted, Options).check(From);
       return true;
     });
   };

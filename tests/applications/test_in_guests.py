@@ -18,6 +18,7 @@ from iskios.measure.plan import make_plan
 
 MACRO = suites.load()["macro"].benchmarks
 ONE_FOR_EACH_SCRIPT = {a.script: name for name, a in MACRO.items() if isinstance(a, Application)}
+OWN_OF_KRX = ("kextract", "file-io", "dbench")
 
 
 def narrowed(variant_names, suite_name, *benchmarks):
@@ -76,8 +77,8 @@ def test_client_and_server_are_traced_apart(tmp_path):
     assert not {("client", "sendfile"), ("server", "connect")} & set(calls)
 
 
-def run_changed(name, change, folder):
-    job = job_for(MACRO[name], "small")
+def run_changed(name, change, folder, suite="macro"):
+    job = job_for(suites.load()[suite].benchmarks[name], "small")
     script = cpio.file(job.files[SCRIPT].data + change.encode())
     guest = Guest(
         variants.find("vanilla"),
@@ -119,3 +120,18 @@ def test_the_2019_papers_own_applications_pass_their_checks(tmp_path):
         name: row["status"] for name, row in model_rows(tmp_path, "vanilla").items()
     } == dict.fromkeys(own, "ok")
     assert len(own) == 7
+
+
+@pytest.mark.long
+def test_krxs_own_applications_pass_their_checks(tmp_path):
+    add_to(tmp_path, narrowed("vanilla", "macro-krx", *OWN_OF_KRX))
+    statuses = {name: row["status"] for name, row in model_rows(tmp_path, "vanilla").items()}
+    assert statuses == dict.fromkeys(OWN_OF_KRX, "ok")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", OWN_OF_KRX)
+def test_none_of_krxs_checks_passes_without_its_workload(name, tmp_path):
+    result = run_changed(name, "workload() { :; }", tmp_path, suite="macro-krx")
+    assert result.stdout.startswith("@nanoseconds"), "it should get as far as the check"
+    assert result.status != 0

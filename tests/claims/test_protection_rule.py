@@ -53,11 +53,16 @@ def test_its_checks_exist_and_expect_what_the_claim_needs(perfect, claim, paper)
 
 @pytest.mark.parametrize(("claim", "paper"), CLAIMS)
 def test_every_check_and_every_control_counts(perfect, claim, paper):
-    word = f"{claim.protection}=on"
-    protected = [name for name, each in perfect.variants.items() if word in each.boot.split()]
+    own = perfect.variants[paper.baseline].paper
+    protected = [
+        name
+        for name, each in perfect.variants.items()
+        if claim.protection in each.declared and each.paper == own and name not in claim.but
+    ]
+    assert protected
     cells = {row.name: row.results for row in perfect.checks.checks}
     for check in [*claim.refused, *claim.works]:
-        for variant in [*protected, "vanilla"]:
+        for variant in [*protected, paper.baseline]:
             old = cells[check][variant]
             flipped = "goes-through" if old.result == "refused" else "refused"
             for new in (

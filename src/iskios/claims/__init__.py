@@ -13,6 +13,8 @@ __all__ = ["Verdict", "as_json", "judge"]
 def judge(run_dir: Path, baseline: str, comparisons: list[Comparison]) -> list[Verdict]:
     """One verdict for each claim of each paper whose baseline the run has, or else of the first.
 
+    A rival's are judged if the run has one of its variants.
+
     A claim is about its own paper's baseline, so the report's `baseline` changes no verdict.
     """
     evidence = Evidence.of_run(run_dir, comparisons)
@@ -20,5 +22,5 @@ def judge(run_dir: Path, baseline: str, comparisons: list[Comparison]) -> list[V
     ran.update(evidence.checks.variants if evidence.checks else ())
     papers = catalogue.load()
     baselines = ran & {paper.baseline for paper in papers} or {papers[0].baseline}
-    chosen = (paper for paper in papers if paper.baseline in baselines)
+    chosen = (p for p in papers if (p.rival.ran_in(ran) if p.rival else p.baseline in baselines))
     return [claim.judge(evidence, paper) for paper in chosen for claim in paper.claims]

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from iskios import variants
 from iskios.claims.claim import Claim
+from iskios.claims.count_rule import CountedShare
 from iskios.claims.order_rules import Costs, Dearer, MostRows, NoCost, WorstRows
 from iskios.claims.percent_rules import Below, CausedShare, Near
 from iskios.claims.protection_rule import Checks
@@ -28,6 +29,7 @@ Entry = Annotated[
     | MostRows
     | TopSyscalls
     | SyscallShare
+    | CountedShare
     | Checks,
     Field(discriminator="rule"),
 ]
@@ -59,7 +61,10 @@ def _faults(
 ) -> Iterator[str]:
     if claim.id in ids:
         yield "another claim has this id"
+    # A claim about a kernel of the paper that nothing builds here is not-run, and no mistake.
+    tables = terms.rival.tables.values() if terms.rival else ()
+    in_paper = {name for table in tables for name in (table.baseline, *table.columns)}
     for name in (terms.baseline, *claim.variants_named()):
-        if name not in known_variants:
+        if name not in known_variants and name not in in_paper:
             yield f"kernel-src/variants.yml has no variant '{name}'"
     yield from claim.faults(terms)

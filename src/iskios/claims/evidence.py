@@ -6,7 +6,8 @@ from pathlib import Path
 
 from iskios import variants
 from iskios.checks import results
-from iskios.measure import syscall_table
+from iskios.measure import read_counts, syscall_table
+from iskios.measure.read_counts import KernelReads
 from iskios.report.clocks import Clock
 from iskios.report.comparison import Comparison
 
@@ -21,6 +22,7 @@ class Evidence:
     checks: results.Results | None
     syscalls: Sequence[syscall_table.SyscallRow]
     variants: Mapping[str, variants.Variant]
+    read_counts: Sequence[KernelReads] = ()
 
     @classmethod
     def of_run(cls, run_dir: Path, comparisons: Sequence[Comparison]) -> "Evidence":
@@ -30,6 +32,7 @@ class Evidence:
             checks=results.of_run(run_dir),
             syscalls=syscall_table.of_run(run_dir),
             variants=variants.load(),
+            read_counts=read_counts.of_run(run_dir),
         )
 
 

@@ -12,11 +12,12 @@ from iskios.claims.evidence import Evidence, NoEvidence
 from iskios.claims.terms import Terms
 from iskios.datafiles import Record
 from iskios.report import applications
-from iskios.report.arithmetic import GEOMEANS, Formula, geomean_of_percentages
+from iskios.report.arithmetic import GEOMEANS, Formula
 from iskios.report.clocks import Clock
 from iskios.report.comparison import Comparison
 
 _NAMED_AT_MOST = 12
+_OWN_MEANS: dict[Formula, str] = {"iskios-2019": "geomean of the percentages", "krx": "average"}
 
 
 class Figure(Record):
@@ -89,12 +90,13 @@ class Reading:
         if self.figure.take == "max":
             return combine(max, list(self.rows.values()))
         if self._is_of_percentages:
-            return combine(lambda each: geomean_of_percentages(each) or 0, list(self.rows.values()))
+            mean = GEOMEANS[self.formula]
+            return combine(lambda each: mean(each) or 0, list(self.rows.values()))
         return self._overhead(self.present)
 
     @property
     def _is_of_percentages(self) -> bool:
-        return self.formula == "iskios-2019" and len(self.present) > 1
+        return self.formula in _OWN_MEANS and len(self.present) > 1
 
     @property
     def subject(self) -> str:
@@ -111,7 +113,7 @@ class Reading:
         elif self.figure.take == "max":
             where = f"{self.ranked()[0]}, the worst of {count} {suite} rows"
         elif self._is_of_percentages:
-            where = f"the geomean of the percentages of {count} {suite} rows"
+            where = f"the {_OWN_MEANS[self.formula]} of {count} {suite} rows"
         else:
             where = f"the geomean of {count} {suite} rows"
         return f"{self.subject} is {self.estimate} in {where}"

@@ -14,6 +14,7 @@ from iskios.claims.terms import Terms
 from iskios.claims.verdict import Verdict
 
 _CLOCK = "Clock: none (protection checks)"
+_OfKrx = Literal["layout", "range-checks", "shuffle", "xor-keys", "decoys", "tracing"]
 
 
 def _working_everywhere(given: object) -> object:
@@ -28,8 +29,8 @@ class Checks(Claim):
 
     rule: Literal["checks"]
     paper: Text
-    protection: Protection
-    refused: Mapping[str, Literal["goes-through", "stopped", "n/a"]]
+    protection: Protection | _OfKrx
+    refused: Mapping[str, Literal["goes-through", "stopped", "works", "n/a"]]
     works: _Working = Field(default_factory=dict)
     goes_through: tuple[str, ...] = ()
     """What the paper admits that the protection does not stop."""
@@ -48,12 +49,11 @@ class Checks(Claim):
     def judge(self, evidence: Evidence, terms: Terms) -> Verdict:
         if (found := evidence.checks) is None:
             return self._verdict("not-run", [_CLOCK, "The run has no checks"])
-        word = f"{self.protection}=on"
         paper = evidence.variants[terms.baseline].paper
         having = [
             name
             for name, each in evidence.variants.items()
-            if each.paper == paper and word in each.boot.split() and name not in self.but
+            if each.paper == paper and self.protection in each.declared and name not in self.but
         ]
         if not (protected := [name for name in having if name in found.variants]):
             gap = f"The checks ran on no variant with this protection ({some(having)})"

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from iskios.datafiles import Record
 from iskios.report.arithmetic import Formula
-from iskios.report.paper import PaperTable, load_paper
+from iskios.report.paper import Paper, PaperTable, RivalName, load_paper
 from iskios.variants import PaperName
 
 Percent = Annotated[float, Field(allow_inf_nan=False)]
@@ -23,10 +23,16 @@ class Ties(Record):
 
 class Terms(Record):
     formula: Formula
-    tables: PaperName | None = None
+    tables: PaperName | RivalName | None = None
     baseline: str
     ties: Ties
     least_rows: Share
+
+    @property
+    def rival(self) -> Paper | None:
+        """The paper, if its baseline is another's too and so does not show that it is meant."""
+        paper = load_paper(self.tables) if self.tables else None
+        return paper if paper and paper.rival else None
 
     def table(self, suite: str) -> PaperTable | None:
         return load_paper(self.tables).tables.get(suite) if self.tables else None

@@ -11,7 +11,7 @@ from iskios.checks import results
 from iskios.compatibility import results as compatibility
 from iskios.compatibility.suite import CompatibilitySuite
 from iskios.errors import HostError, IskiosError, UsageError
-from iskios.measure import conditions, footprints, protection, raw, rows, syscall_table
+from iskios.measure import conditions, footprints, protection, raw, read_counts, rows, syscall_table
 from iskios.measure.raw import HostRecord, TaskRecord
 from iskios.measure.row import Row
 from iskios.measure.suites import ChecksSuite, LmbenchSuite, SizeSuite
@@ -93,7 +93,20 @@ def _files(run_dir: Path, tasks: list[_Task]) -> dict[str, str]:
         files[syscall_table.FILE] = syscall_table.as_csv(calls)
     if kernels := _footprints(tasks):
         files[footprints.FILE] = footprints.as_json(kernels)
+    if counted := _read_counts(tasks):
+        files[read_counts.FILE] = read_counts.as_json(counted)
     return files
+
+
+def _read_counts(tasks: list[_Task]) -> list[read_counts.KernelReads]:
+    """Of each variant's first build."""
+    found: dict[str, read_counts.KernelReads] = {}
+    for _, folder, record, _ in tasks:
+        if isinstance(record.definition, SizeSuite) and (
+            counts := read_counts.from_sizes(folder / raw.SIZES_FILE, record.variant)
+        ):
+            found.setdefault(record.variant, counts)
+    return list(found.values())
 
 
 def _footprints(tasks: list[_Task]) -> list[footprints.Footprint]:

@@ -16,7 +16,16 @@ from iskios.guest.outcome import GuestError, GuestPanic
 from iskios.guest.qemu import Guest, log_folder
 from iskios.kernel import build, timing
 from iskios.kernel.build import Kernel
-from iskios.measure import conditions, guests, protection, provenance, raw, resume, size
+from iskios.measure import (
+    conditions,
+    guests,
+    protection,
+    provenance,
+    raw,
+    read_counts,
+    resume,
+    size,
+)
 from iskios.measure.plan import Plan, Task
 from iskios.measure.raw import Clock, TaskRecord
 from iskios.measure.resume import lock_for as lock_for
@@ -157,6 +166,7 @@ def _carry_out(work: _Work) -> None:
         record = record.model_copy(update={"error": obstacle})
     elif isinstance(suite, SizeSuite):
         seconds_to_build = timing.recorded(work.kernel.key)
-        sizes = {**size.of_kernel(work.kernel), "build_cpu_seconds": seconds_to_build}
+        counts = read_counts.for_sizes(work.task.variant, work.kernel.vmlinux)
+        sizes = {**size.of_kernel(work.kernel), **counts, "build_cpu_seconds": seconds_to_build}
         (work.folder / raw.SIZES_FILE).write_text(json.dumps(sizes) + "\n")
     raw.write(work.folder / raw.TASK_FILE, record)

@@ -12,6 +12,8 @@ DISPLACED_SUITE = DISPLACED
 DISPLACED_TITLE = "Applications from Debian's packages"
 NEEDS_PHORONIX = "needs-phoronix"
 NOT_RUN = "not run"
+SUITE_OF_KRX = "macro-krx"
+TITLE_OF_KRX = "kR^X's applications on other kernels"
 _SUITE_OF_2019 = "macro-2019"
 _EMULATED_CLOCKS = ("model", "instructions", "wall-emulated")
 
@@ -38,15 +40,23 @@ def paper_rows(comparison: Comparison) -> list[str]:
 
 
 def on_origin(comparison: Comparison) -> list[str]:
-    remarks = []
+    remarks, table = [], comparison.counterpart
+    suite = SUITE_OF_KRX if table and SUITE_OF_KRX in table.joins else comparison.suite
     is_small = comparison.clock in _EMULATED_CLOCKS
-    if is_small and comparison.suite in (SUITE, DISPLACED_SUITE, _SUITE_OF_2019):
+    if is_small and suite in (SUITE, DISPLACED_SUITE, _SUITE_OF_2019, SUITE_OF_KRX):
         remarks.append(
             "Under emulation the applications come from Debian's packages and run at a small size. "
             "The paper ran the profiles of the Phoronix Test Suite at their full size."
         )
-    if comparison.suite == _SUITE_OF_2019:
+    return remarks + on_stand_ins(suite)
+
+
+def on_stand_ins(suite: str) -> list[str]:
+    remarks = []
+    if suite in (_SUITE_OF_2019, SUITE_OF_KRX):
         remarks.append(
             "Debian lacks PyBench and PHPBench. Their rows run scripts of ours on its interpreters."
         )
+    if suite == SUITE_OF_KRX:
+        remarks.append("IOzone is not free. In its place dd writes and reads a file.")
     return remarks

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Better = Literal["lower", "higher"]
-Formula = Literal["iskios-2021", "iskios-2019"]
+Formula = Literal["iskios-2021", "iskios-2019", "krx"]
 Floats = NDArray[np.float64]
 # What the 2019 paper's "~0" has to stand for, if its Table 1 is to give its geomeans.
 ABOUT_ZERO = 0.01
@@ -55,7 +55,14 @@ def geomean_of_percentages(percents: Iterable[float]) -> float | None:
     return math.exp(np.log(values).mean()) if len(values) else None
 
 
+def arithmetic_mean(percents: Iterable[float]) -> float | None:
+    values = list(percents)
+    return math.fsum(values) / len(values) if values else None
+
+
+# What each paper puts in the last row of a table.
 GEOMEANS: dict[Formula, Callable[[Iterable[float]], float | None]] = {
     "iskios-2021": geomean_percent,
     "iskios-2019": geomean_of_percentages,
+    "krx": arithmetic_mean,
 }

@@ -37,3 +37,9 @@ MODEL_LIMITS_WITH_PTI = (
     "each. So it shows only a small part of what page table isolation and a hidden shadow stack "
     "cost on hardware."
 )
+
+MODEL_LIMITS_WITH_KRX = (
+    "The model counts pushfq, popfq, bndcu and each jump between shuffled blocks as one cycle, and "
+    "charges nothing for a mispredicted return or for scattered code. On hardware these differ "
+    "widely, so the model may misjudge kR^X's variants against each other and against IskiOS."
+)

@@ -11,7 +11,7 @@ from iskios.report.arithmetic import GEOMEANS, Better, Formula
 from iskios.report.clocks import IMPORTED_HOST, Clock
 from iskios.report.grid import Change, Grid, Result
 from iskios.report.measurements import Measurement, as_frame
-from iskios.report.paper import PaperRow, PaperTable, labels_of, paper_of
+from iskios.report.paper import PaperRow, PaperTable, labels_of, paper_of, rival_with
 
 __all__ = ["SIZE_SUITE", "Benchmark", "Change", "Comparison", "Result"]
 
@@ -71,7 +71,7 @@ class Comparison:
         self.variants = [self.baseline, *self.others]
         self.hosts: list[str] = sorted(frame["host"].unique())
 
-        self.source = paper_of(self.baseline)
+        self.source = rival_with(self.suite) or paper_of(self.baseline)
         self.counterpart: PaperTable | None = self.source.tables.get(self.suite)
         self.benchmarks = _Benchmarks(frame, labels_of(self.suite))
         rows_by_name, higher = self.benchmarks.rows, self.benchmarks.higher_is_better
@@ -115,8 +115,14 @@ class Comparison:
         return self.paper.comparable_geomean(variant) if self.paper else None
 
     def geomean_by(self, formula: Formula, variant: str) -> float | None:
+        return GEOMEANS[formula](self._overheads(variant))
+
+    def maximum(self, variant: str) -> float | None:
+        return max(self._overheads(variant), default=None)
+
+    def _overheads(self, variant: str) -> Iterator[float]:
         overheads = (self.changes[name, variant].overhead for name in self.benchmarks)
-        return GEOMEANS[formula](each for each in overheads if each is not None)
+        return (each for each in overheads if each is not None)
 
     def change(self, benchmarks: Iterable[str], variant: str, over: str | None = None) -> Change:
         """`over` names a variant to take the baseline's place."""

@@ -79,7 +79,27 @@ def _table_blocks(comparison: Comparison) -> Iterator[Block]:
         _with_paper(comparison, comparison.cells()),
         (_beside_paper(comparison, _absent_row(comparison, name)) for name in absent),
         [_geomeans(comparison, comparison.variants)],
+        _rival_totals(comparison),
     )
+
+
+def _rival_totals(comparison: Comparison) -> Iterator[Block]:
+    if not (comparison.source.rival and (table := comparison.counterpart)):
+        return
+    variants = comparison.others
+    averages = [comparison.geomean_by(table.formula, variant) for variant in variants]
+    totals = {
+        "average": (averages, map(table.geomeans.get, variants)),
+        "maximum": (list(map(comparison.maximum, variants)), map(table.maximum, variants)),
+    }
+    geomeans = _geomeans(comparison, variants)
+    shared = {name: geomeans[name] for name in geomeans if name not in _PERCENT_COLUMNS}
+    for name, (ours, papers) in totals.items():
+        yield shared | {
+            "benchmark": [name] * len(variants),
+            "overhead_percent": _rounded(ours),
+            "paper_overhead_percent": list(papers),
+        }
 
 
 def _keys(comparison: Comparison, count: int) -> Block:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from iskios.report import applications, clocks
 from iskios.report.comparison import Comparison
-from iskios.report.paper import labels_of
+from iskios.report.paper import Paper, labels_of
 
 PAGE = "index.html"
 MARKDOWN_PAGE = "index.md"
@@ -22,11 +22,16 @@ SCAN_COST_STEM = "table-scan-cost"
 OPTIMISATIONS_STEM = "table-optimisations"
 TARGETS_STEM = "table-targets"
 FOOTPRINTS_STEM = "table-footprints"
+READ_COUNTS_STEM = "table-read-counts"
+LEVELS_STEM = "table-levels"
+RIVAL_COSTS_STEM = "table-rivals-costs"
+RIVAL_STOPS_STEM = "table-rivals-stops"
 
 _FIXED_FILES = (PAGE, MARKDOWN_PAGE, LATEX_WRAPPER, CLAIMS_FILE, SUMMARY_FILE)
 _GENERATED = re.compile(
     rf"({CHECKS_STEM}|{CLAIMS_STEM}|{COMPATIBILITY_STEM}|{OVERVIEW_STEM}|{SCAN_COST_STEM}"
-    rf"|{OPTIMISATIONS_STEM}|{TARGETS_STEM}|{FOOTPRINTS_STEM})\.(md|csv|tex)"
+    rf"|{OPTIMISATIONS_STEM}|{TARGETS_STEM}|{FOOTPRINTS_STEM}|{READ_COUNTS_STEM}|{LEVELS_STEM}"
+    rf"|{RIVAL_COSTS_STEM}|{RIVAL_STOPS_STEM})\.(md|csv|tex)"
     rf"|(table|figure)\w*-.+-({'|'.join(clocks.DESCRIPTIONS)})\.(md|csv|tex|pdf|png)"
 )
 _LONGEST_LIST = 32
@@ -40,6 +45,8 @@ def is_generated(file_name: str) -> bool:
 def subject(comparison: Comparison) -> str:
     if comparison.suite == applications.DISPLACED_SUITE:
         return applications.DISPLACED_TITLE
+    if comparison.suite == applications.SUITE_OF_KRX:
+        return applications.TITLE_OF_KRX
     return comparison.counterpart.title if comparison.counterpart else comparison.suite
 
 
@@ -71,6 +78,11 @@ def figure_number(comparison: Comparison) -> str:
 
 def title(kind: str, number: str, about: str) -> str:
     return f"{kind.capitalize()} {number}: {about}" if number else about
+
+
+def of_rival(paper: Paper, numbered_title: str) -> str:
+    """Both papers have a Table 3."""
+    return f"{paper.rival} {numbered_title}"
 
 
 def table_title(comparison: Comparison) -> str:

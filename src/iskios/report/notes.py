@@ -106,7 +106,7 @@ def on_quoted(view: View) -> list[str]:
 
 def on_own_formula(view: View) -> list[str]:
     table = counterpart(view.comparison)
-    if not table or not table.has_own_formula:
+    if not table or table.formula != "iskios-2019":
         return []
     ours = (
         f"{percent(view.comparison.geomean_by(table.formula, v))} for {v}" for v in view.variants
@@ -164,9 +164,18 @@ def on_arithmetic(paper: Paper) -> str:
     )
 
 
+def on_rival(paper: Paper) -> str:
+    return (
+        f"{paper.rival} is from {paper.citation}. Its authors measured {paper.platform}. Its "
+        "tables end in the arithmetic mean of the overheads, and its claims are judged by that."
+    )
+
+
 def _absent_rows(comparison: Comparison) -> list[str]:
     table = counterpart(comparison)
-    is_compared = table and not {*table.rows, *table.quoted}.isdisjoint(comparison.others)
+    is_compared = table and not {*table.rows, *table.quoted, *table.columns}.isdisjoint(
+        comparison.others
+    )
     rows = table.labels if table and is_compared else applications.paper_rows(comparison)
     return [name for name in rows if name not in comparison.benchmarks]
 
@@ -221,7 +230,9 @@ def _on_statistics(view: View) -> list[str]:
         notes.append("Each value was measured once, so there are no confidence intervals.")
     if any(comparison.changes[cell].interval for cell in _cells(view)):
         notes.append(BRACKETS)
-    if comparison.has_higher_is_better:
+    if comparison.has_higher_is_better and comparison.source.rival:
+        notes.append("Where higher is better, our overhead is 1 - x/base.")
+    elif comparison.has_higher_is_better:
         derived = " The paper prints no slowdowns; those in its columns are from its means."
         notes.append(
             "Where higher is better, overhead is 1 - x/base and slowdown is base/x - 1."
@@ -264,6 +275,11 @@ def _on_paper(view: View) -> list[str]:
     comparison, paper = view.comparison, view.comparison.source
     if comparison.paper and not view.part:
         return [on_source(comparison.paper.number, paper)]
+    if paper.rival:
+        return [
+            f"Rows marked paper are not our measurements. They are from the text of "
+            f"{paper.citation} ({paper.platform})."
+        ]
     if comparison.counterpart and comparison.baseline != paper.baseline:
         return [f"The paper's figures are left out: their baseline is {paper.baseline}."]
     return []

@@ -62,14 +62,16 @@ def headline(run_dir: Path | str, baseline: str = "vanilla") -> rich.table.Table
 
 def leading(comparisons: list[Comparison]) -> list[Comparison]:
     """Each timed suite on its headline clock."""
-    return [group[0] for suite, group in by_suite(comparisons).items() if suite != SIZE_SUITE]
+    firsts = (group[0] for suite, group in by_suite(comparisons).items() if suite != SIZE_SUITE)
+    # A rival's tables only repeat some rows of those suites.
+    return [each for each in firsts if not each.source.rival]
 
 
 def lay_out_overview(comparisons: list[Comparison]) -> Table:
     """One row per variant, and for each timed suite the geomean on its headline clock."""
-    timed = leading(comparisons)
+    timed, measured = leading(comparisons), [c for c in comparisons if not c.source.rival]
     shown = {each.suite: each for each in timed[:_MOST_SUITES]}
-    others = list(dict.fromkeys(variant for each in comparisons for variant in each.others))
+    others = list(dict.fromkeys(variant for each in measured for variant in each.others))
     variants = others[: views.MOST_ROWS]
     baseline = comparisons[0].baseline
 
@@ -98,6 +100,8 @@ def lay_out_overview(comparisons: list[Comparison]) -> Table:
             "Every geomean here is that of 1 + overhead, and the paper's are taken from its rows. "
             "The numbered tables also have them by the paper's own formula."
         )
+    for rival in dict.fromkeys(each.source.rival for each in comparisons if each.source.rival):
+        remarks.append(f"{rival}'s tables have its averages, beside those of its paper.")
     remarks += map(scan.on_cost, scan.scan_costs(timed))
     used = dict.fromkeys(each.clock for each in shown.values() or comparisons)
     title = f"Geomean overhead over {baseline}"

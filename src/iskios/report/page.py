@@ -7,7 +7,7 @@ from pathlib import Path
 
 from iskios.report import clocks, markup, names, notes, scan, syscalls, verdicts, views
 from iskios.report.manifest import on_hosts, unaudited_variants
-from iskios.report.paper import Paper, load_paper
+from iskios.report.paper import Paper, load_paper, rivals
 from iskios.report.run import Run
 from iskios.report.sheets import Sheet
 from iskios.report.views import View
@@ -42,11 +42,12 @@ def render_pages(run: Run, laid_out: dict[str, Sheet], report_dir: Path) -> dict
     """Each page by its file name, with the figures that the notebooks left in `report_dir`."""
     tables, drawn = dict(laid_out), views.of_figures(run.comparisons)
     variants = [name for each in run.comparisons for name in each.variants]
-    caveats = scan.on_unscanned(
-        variants + (run.checks.variants if run.checks else []), run.manifest
-    )
+    caveats = scan.on_unscanned(run.variants, run.manifest)
+    beside = [paper for paper in rivals() if paper.ran_in(run.variants)]
     if any(each.clock == "model" for each in run.comparisons):
         caveats.insert(0, clocks.MODEL_LIMITS)
+        if beside:
+            caveats.insert(1, clocks.MODEL_LIMITS_WITH_KRX)
         if any(name.startswith("pti") for name in variants):
             caveats.insert(1, clocks.MODEL_LIMITS_WITH_PTI)
     paper = run.comparisons[0].source if run.comparisons else load_paper()
@@ -61,9 +62,10 @@ def render_pages(run: Run, laid_out: dict[str, Sheet], report_dir: Path) -> dict
         "caveats": on_hosts(run.manifest)
         + caveats
         + views.on_limits(views.of_tables(run.comparisons), drawn),
-        "chapters": _chapters(paper, list(tables.values()), drawn, report_dir),
+        "chapters": _chapters(paper, beside, list(tables.values()), drawn, report_dir),
         "unaudited": unaudited_variants(run.manifest),
         "arithmetic": notes.on_arithmetic(paper),
+        "rivals": list(map(notes.on_rival, beside)),
         "paper": paper,
         "manifest": run.manifest,
         "sources": [source.model_dump() for source in run.sources],
@@ -75,7 +77,7 @@ def render_pages(run: Run, laid_out: dict[str, Sheet], report_dir: Path) -> dict
 
 
 def _chapters(
-    paper: Paper, tables: list[Sheet], drawn: list[View], report_dir: Path
+    paper: Paper, beside: list[Paper], tables: list[Sheet], drawn: list[View], report_dir: Path
 ) -> dict[str, list[_Exhibit]]:
     paper_tables = {each.anchor: each for each in _paper_tables(paper)}
     paper_figures = {each.anchor: each for each in _paper_figures(paper)}
@@ -87,15 +89,17 @@ def _chapters(
         anchor = names.without_clock(stem)
         return further.setdefault(anchor, _Exhibit(anchor, title))
 
-    for sheet in tables:
+    for sheet in (each for each in tables if not each.rival):
         exhibit(sheet.stem, f"Table: {sheet.table.title}").sheets.append(sheet)
     for view in drawn:
         stem, clock = view.stem("figure"), clocks.describe(view.comparison.clock)
         if (png := report_dir / f"{stem}.png").exists():
             exhibit(stem, f"Figure: {view.subject}").figures.append(_Figure(png, clock))
+    whose = f" of the {paper.year} paper" if beside else ""
     return {
-        "Tables": sorted(paper_tables.values(), key=lambda each: each.anchor),
-        "Figures": sorted(paper_figures.values(), key=lambda each: each.anchor),
+        **{f"Tables of {each.rival}": list(_rival_tables(each, tables)) for each in beside},
+        f"Tables{whose}": sorted(paper_tables.values(), key=lambda each: each.anchor),
+        f"Figures{whose}": sorted(paper_figures.values(), key=lambda each: each.anchor),
         **({"Beyond the paper": list(further.values())} if further else {}),
     }
 
@@ -109,6 +113,18 @@ def _paper_tables(paper: Paper) -> Iterator[_Exhibit]:
     if paper.syscalls:
         yield _Exhibit(
             f"table{paper.syscalls.number}", syscalls.title(), "the traces in syscalls.csv"
+        )
+
+
+def _rival_tables(paper: Paper, tables: list[Sheet]) -> Iterator[_Exhibit]:
+    for suite, table in paper.tables.items():
+        stem = f"table{table.number}-{suite}"
+        yield _Exhibit(
+            stem,
+            names.of_rival(paper, names.title("table", str(table.number), table.title)),
+            f"the suite {' or '.join(table.joins)} on {table.baseline} and one of "
+            f"{', '.join(table.columns)}",
+            [sheet for sheet in tables if names.without_clock(sheet.stem) == stem],
         )
 
 

@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -13,7 +14,7 @@ from iskios.errors import UsageError
 from iskios.report import clocks
 from iskios.report.comparison import Comparison
 from iskios.report.measurements import parse_frame, read_bytes
-from iskios.report.paper import load_paper, paper_of, papers
+from iskios.report.paper import Paper, load_paper, paper_of, papers, rivals
 
 _last_loaded: dict[tuple[bytes, str], list[Comparison]] = {}
 
@@ -46,7 +47,9 @@ def usual_baseline(run_dir: Path) -> str:
     """That of the first paper whose baseline the run has."""
     path, main = run_dir / "measurements.csv", load_paper().baseline
     # Only a run that names another paper's has to be parsed for this.
-    others = [paper.baseline for paper in papers()[1:]]
+    baselines = [paper.baseline for paper in papers()]
+    baselines += [table.baseline for paper in rivals() for table in paper.tables.values()]
+    others = [name for name in dict.fromkeys(baselines) if name != main]
     if not path.is_file() or not any(name.encode() in read_bytes(path) for name in others):
         return main
     present = set(parse_frame(read_bytes(path), str(path), may_be_empty=True)["variant"])
@@ -70,14 +73,31 @@ def _compare(frame: pd.DataFrame, baseline: str, path: Path) -> list[Comparison]
     order = dict.fromkeys([baseline, paper.baseline, *paper.variants, *present])
     variants = [variant for variant in order if variant in present]
 
+    of_rivals = [c for each in rivals() if each.ran_in(present) for c in _of_rival(frame, each)]
+    joined = {each.suite for each in of_rivals}
     frame = _with_joined_suites(frame)
     grouped = frame.groupby(["suite", "clock"], observed=True, sort=False).indices
-    return [
+    measured = [
         Comparison(frame.iloc[grouped[suite, clock]], variants)
         for suite in dict.fromkeys([*paper.tables, *frame["suite"].unique()])
         for clock in clocks.DESCRIPTIONS
-        if (suite, clock) in grouped
+        if (suite, clock) in grouped and suite not in joined
     ]
+    return measured + of_rivals
+
+
+def _of_rival(frame: pd.DataFrame, paper: Paper) -> Iterator[Comparison]:
+    """Its tables take their rows from the run's suites, and keep their own baselines."""
+    for suite, table in paper.tables.items():
+        variants = [table.baseline, *table.columns]
+        rows = frame[frame["suite"].isin(table.joins) & frame["benchmark"].isin(table.labels)]
+        for clock in clocks.DESCRIPTIONS:
+            own = rows[rows["clock"] == clock]
+            ran = set(own["variant"].unique())
+            renamed = {other: name for other, name in paper.other_names.items() if name not in ran}
+            own = own.assign(suite=suite, variant=own["variant"].astype(str).replace(renamed))
+            if own["variant"].isin(table.columns).any():
+                yield Comparison(own[own["variant"].isin(variants)], variants)
 
 
 def _with_joined_suites(frame: pd.DataFrame) -> pd.DataFrame:

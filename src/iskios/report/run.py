@@ -10,8 +10,9 @@ from iskios.claims import Verdict, judge
 from iskios.compatibility.results import Summary, of_run
 from iskios.errors import UsageError
 from iskios.importing.store import Source, sources
-from iskios.measure import footprints, syscall_table
+from iskios.measure import footprints, read_counts, syscall_table
 from iskios.measure.footprints import Footprint
+from iskios.measure.read_counts import KernelReads
 from iskios.report.comparison import Comparison
 from iskios.report.manifest import read_manifest
 from iskios.report.results import load_comparisons
@@ -29,6 +30,12 @@ class Run:
     sources: list[Source]
     compatibility: list[Summary] = field(default_factory=list)
     footprints: list[Footprint] = field(default_factory=list)
+    read_counts: list[KernelReads] = field(default_factory=list)
+
+    @property
+    def variants(self) -> list[str]:
+        measured = [name for each in self.comparisons for name in each.variants]
+        return list(dict.fromkeys(measured + (self.checks.variants if self.checks else [])))
 
 
 def open_run(run_dir: Path, baseline: str) -> Run:
@@ -43,6 +50,7 @@ def open_run(run_dir: Path, baseline: str) -> Run:
         sources=sources(run_dir),
         compatibility=of_run(run_dir),
         footprints=footprints.of_run(run_dir),
+        read_counts=read_counts.of_run(run_dir),
     )
 
 

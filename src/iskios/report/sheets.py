@@ -1,7 +1,7 @@
 """Every table of a run, with the name of its files and the data for its CSV."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
@@ -14,6 +14,9 @@ from iskios.report import (
     names,
     overview,
     protection,
+    range_check_tables,
+    rival_tables,
+    rivals,
     scan,
     syscalls,
     tables,
@@ -35,6 +38,8 @@ class Sheet:
     csv: Callable[[], Iterable[str]]
     markdown: str
     latex: str
+    rival: str = ""
+    """Its name, if this is one of a rival's numbered tables."""
 
 
 def sheets(run: Run) -> dict[str, Sheet]:
@@ -51,9 +56,9 @@ def _whole(frame: pd.DataFrame) -> list[str]:
     return [frames.to_csv(frame)]
 
 
-def _paper_order(sheet: Sheet) -> tuple[bool, str]:
+def _paper_order(sheet: Sheet) -> tuple[bool, str, str]:
     number = sheet.stem.partition("-")[0].removeprefix("table")
-    return not number, number
+    return not number, sheet.rival, number
 
 
 def _opening(run: Run) -> Iterator[Sheet]:
@@ -67,7 +72,10 @@ def _opening(run: Run) -> Iterator[Sheet]:
 
 def _measured(run: Run) -> Iterator[Sheet]:
     for view in views.of_tables(run.comparisons):
-        yield _sheet(view.stem("table"), tables.lay_out(view), partial(frames.table_csv, view))
+        rival, paper = view.comparison.source.rival, view.comparison.counterpart
+        table = rival_tables.lay_out(view, paper) if rival and paper else tables.lay_out(view)
+        sheet = _sheet(view.stem("table"), table, partial(frames.table_csv, view))
+        yield replace(sheet, rival=rival)
 
 
 def _traced(run: Run) -> Iterator[Sheet]:
@@ -88,7 +96,30 @@ def _tuning(run: Run) -> Iterator[Sheet]:
         yield _sheet(names.OPTIMISATIONS_STEM, optimisations.lay_out(plan, gains), csv)
 
 
+def _beside_rivals(run: Run) -> Iterator[Sheet]:
+    plan = rivals.load_plan()
+    if not (variants := plan.compared(run.variants)):
+        return
+    if run.comparisons:
+        costs = rivals.costs(plan, variants, run.comparisons)
+        csv = partial(_whole, rivals.costs_frame(costs))
+        yield _sheet(names.RIVAL_COSTS_STEM, rivals.lay_out_costs(plan, variants, costs), csv)
+    if checks := run.checks:
+        csv = partial(_whole, rivals.stops_frame(plan, variants, checks))
+        yield _sheet(names.RIVAL_STOPS_STEM, rivals.lay_out_stops(plan, variants, checks), csv)
+
+
+def _range_checks(run: Run) -> Iterator[Sheet]:
+    if kernels := run.read_counts:
+        csv = partial(_whole, range_check_tables.levels_frame(kernels))
+        yield _sheet(names.LEVELS_STEM, range_check_tables.lay_out_levels(kernels), csv)
+        csv = partial(_whole, range_check_tables.counts_frame(kernels))
+        yield _sheet(names.READ_COUNTS_STEM, range_check_tables.lay_out_counts(kernels), csv)
+
+
 def _closing(run: Run) -> Iterator[Sheet]:
+    yield from _beside_rivals(run)
+    yield from _range_checks(run)
     yield from _tuning(run)
     if run.footprints:
         csv = partial(_whole, footprints.frame(run.footprints))

@@ -142,7 +142,7 @@ def _benchmark_columns(view: View, footer: list[_Total]) -> list[Column]:
 
     columns = [Column("", "Benchmark", labels + [total.label for total in footer])]
     for variant in [comparison.baseline, *view.variants]:
-        means = [_our_mean(comparison, name, variant) for name in rows]
+        means = [our_mean(comparison, name, variant) for name in rows]
         columns.append(Column(variant, shared_unit or "mean", means + blank))
         if variant == comparison.baseline:
             if paper and not view.part:
@@ -166,7 +166,7 @@ def _size_columns(view: View) -> list[Column]:
     for name in view.benchmarks:
         benchmark = comparison.benchmarks[name]
         group = _SIZE_LABELS.get(name, benchmark.label)
-        sizes = [_our_mean(comparison, name, each) for each in kernels]
+        sizes = [our_mean(comparison, name, each) for each in kernels]
         overheads = [_our_overhead(comparison, name, each) for each in view.variants]
         columns += [
             Column(group, benchmark.unit or "size", sizes),
@@ -182,7 +182,7 @@ def _size_columns(view: View) -> list[Column]:
     return columns
 
 
-def _our_mean(comparison: Comparison, benchmark: str, variant: str) -> str:
+def our_mean(comparison: Comparison, benchmark: str, variant: str) -> str:
     if benchmark not in comparison.benchmarks:
         return applications.status(comparison.suite, benchmark)
     result = comparison.results[benchmark, variant]

@@ -4,6 +4,7 @@ The paper's numbered ones show the paper's variants, and further ones the rest. 
 huge run's report quick to make and to open; they never apply to summary.csv.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -61,15 +62,30 @@ def whole(comparison: Comparison) -> View:
 
 
 def of_tables(comparisons: list[Comparison]) -> list[View]:
-    return _within(MOST_TABLES, map(_tables, comparisons))
+    tabled = _in_rival_tables(comparisons)
+    return _within(MOST_TABLES, (_tables(each, tabled[each.suite]) for each in comparisons))
 
 
 def of_figures(comparisons: list[Comparison]) -> list[View]:
-    return _within(MOST_FIGURES, map(_figures, filter(is_drawn, comparisons)))
+    tabled, drawn = _in_rival_tables(comparisons), filter(is_drawn, comparisons)
+    return _within(MOST_FIGURES, (_figures(each, tabled[each.suite]) for each in drawn))
 
 
 def is_drawn(comparison: Comparison) -> bool:
-    return comparison.suite != SIZE_SUITE and bool(comparison.others)
+    return (
+        comparison.suite != SIZE_SUITE and bool(comparison.others) and not comparison.source.rival
+    )
+
+
+def _in_rival_tables(comparisons: list[Comparison]) -> defaultdict[str, set[str]]:
+    """For each suite, the variants that a rival's table shows, and its own views need not."""
+    tabled = defaultdict[str, set[str]](set)
+    for each in comparisons:
+        if each.source.rival and each.counterpart:
+            same = [other for other, name in each.source.other_names.items() if name in each.others]
+            for suite in each.counterpart.joins:
+                tabled[suite].update(each.variants, same)
+    return tabled
 
 
 def on_limits(tables: list[View], figures: list[View]) -> list[str]:
@@ -92,15 +108,25 @@ def _rows(comparison: Comparison) -> Iterator[str]:
     return chain(listed, (name for name in comparison.benchmarks if name not in listed))
 
 
-def _tables(comparison: Comparison) -> list[View]:
+def _tables(comparison: Comparison, tabled: set[str]) -> list[View]:
+    if comparison.source.rival:
+        return [whole(comparison)]
+    if not (others := _untabled(comparison, tabled)) and tabled:
+        return []
     limits = _SIZE_TABLE if comparison.suite == SIZE_SUITE else _TABLE
-    first = _first(comparison, list(_rows(comparison)), names.table_number(comparison), limits)
-    return _with_further([first], limits)
+    rows, number = list(_rows(comparison)), names.table_number(comparison)
+    return _with_further([_first(comparison, others, rows, number, limits)], others, limits)
 
 
-def _figures(comparison: Comparison) -> list[View]:
+def _untabled(comparison: Comparison, tabled: set[str]) -> list[str]:
+    return [variant for variant in comparison.others if variant not in tabled]
+
+
+def _figures(comparison: Comparison, tabled: set[str]) -> list[View]:
+    if not (others := _untabled(comparison, tabled)):
+        return []
     rows = [name for name in comparison.benchmarks if not _awaits_phoronix(comparison, name)]
-    first = _first(comparison, rows, names.figure_number(comparison), _FIGURE)
+    first = _first(comparison, others, rows, names.figure_number(comparison), _FIGURE)
     views = [first]
     for number, figure in comparison.source.breakdowns.items():
         if figure.suite != comparison.suite:
@@ -108,7 +134,7 @@ def _figures(comparison: Comparison) -> list[View]:
         present = [variant for variant in figure.variants if variant in comparison.others]
         if set(present) & set(own_variants(comparison.source, number)):
             views.append(replace(first, variants=present, subject=figure.title, number=number))
-    return _with_further(views, _FIGURE)
+    return _with_further(views, others, _FIGURE)
 
 
 def own_variants(paper: Paper, number: str) -> list[str]:
@@ -124,7 +150,9 @@ def _awaits_phoronix(comparison: Comparison, benchmark: str) -> bool:
     )
 
 
-def _first(comparison: Comparison, rows: list[str], number: str, limits: _Limits) -> View:
+def _first(
+    comparison: Comparison, others: list[str], rows: list[str], number: str, limits: _Limits
+) -> View:
     """The paper's columns, or else as many variants as fit."""
     paper = comparison.paper
     columns = [name for name in paper.rows if name in comparison.others] if paper else []
@@ -134,15 +162,15 @@ def _first(comparison: Comparison, rows: list[str], number: str, limits: _Limits
             f"Only the first {limits.benchmarks} of {len(rows):,} benchmarks are shown. "
             f"The geomeans cover them all, and so does {names.table_stem(comparison)}.csv."
         )
-    variants = columns or comparison.others[: limits.variants]
+    variants = columns or others[: limits.variants]
     shown = rows[: limits.benchmarks]
     return View(comparison, variants, shown, names.subject(comparison), number, cuts=tuple(cuts))
 
 
-def _with_further(views: list[View], limits: _Limits) -> list[View]:
+def _with_further(views: list[View], others: list[str], limits: _Limits) -> list[View]:
     first = views[0]
     shown = {variant for view in views for variant in view.variants}
-    rest = [variant for variant in first.comparison.others if variant not in shown]
+    rest = [variant for variant in others if variant not in shown]
     starts = range(0, len(rest), limits.variants)[: limits.further]
     for part, start in enumerate(starts, start=1):
         subject = f"{first.subject}, further variants" + (f" ({part})" if part > 1 else "")

@@ -28,14 +28,49 @@ shares:
     minutes: 35
 
   keys-over-pti:
-    variants: [vanilla-kaslr, pti, pti+xom, pti+xom+cph, pti+xom+cph+ss-lfo-swo]
+    variants: [vanilla-kaslr, pti, pti+xom]
     suites: [latency, bandwidth, size, macro-2019, checks]
-    minutes: 35
+    minutes: 20
+
+  pads-of-traps:
+    variants: [pti+xom+cph, pti+xom+cph+ss-lfo-swo]
+    suites: [latency, bandwidth, size, macro-2019, checks]
+    minutes: 15
 
   callee-side-shadow-stacks:
-    variants: [pti+xom+cph+ss, pti+xom+cph+ss-lfo, pti+xom+cph+hss-lfo]
+    variants: [pti+xom+cph+ss, pti+xom+cph+ss-lfo]
     suites: [latency, bandwidth, size, checks]
-    minutes: 35
+    minutes: 30
+
+  hidden-shadow-stack:
+    variants: [pti+xom+cph+hss-lfo]
+    suites: [latency, bandwidth, size, checks]
+    minutes: 5
+
+  krx-levels:
+    variants: [krx-sfi-O0, krx-sfi-O1, krx-sfi-O2]
+    suites: [latency, bandwidth, size, checks]
+    minutes: 20
+
+  krx-sfi:
+    variants: [krx-sfi-O3, krx-sfi+d, krx-sfi+x]
+    suites: [latency, bandwidth, size, macro-krx, checks]
+    minutes: 30
+
+  krx-mpx:
+    variants: [krx-mpx, krx-mpx+d, krx-mpx+x]
+    suites: [latency, bandwidth, size, macro-krx, checks]
+    minutes: 30
+
+  krx-shuffling:
+    variants: [krx-d, krx-x, krx-sfi+x-tracing]
+    suites: [latency, bandwidth, size, checks]
+    minutes: 20
+
+  krx-applications-on-ours:
+    variants: [vanilla, pkk+xom, iskios]
+    suites: [macro-krx]
+    minutes: 15
 
   # Needs the user's copy of the suite. The time is an allowance, as it depends on that copy.
   phoronix:

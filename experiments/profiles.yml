@@ -1,7 +1,7 @@
 # What `iskios reproduce --profile NAME` measures. Repetitions, and the builds of a
-# variant with pads, apply to the wall clock only: an emulated run gives the same
+# variant that takes a seed, apply to the wall clock only: an emulated run gives the same
 # figures every time. `only` keeps a suite to some of the variants, and `applications`
-# to some of its rows.
+# to some of its rows. A variant in `only_checked` runs nothing but the protection checks.
 
 quick:
   description: The five kernels of the 2021 paper's Tables 4 and 5, from three builds
@@ -75,8 +75,34 @@ iskios-2019:
   repetitions: 10
   builds: 5
 
+# The paper averages ten builds of each shuffled kernel, as --builds 10 does.
+krx:
+  description: Tables 1 and 3 of kR^X, and kR^X beside pkk+xom and iskios, from fifteen builds
+  variants:
+    - vanilla
+    - krx-sfi-O0
+    - krx-sfi-O1
+    - krx-sfi-O2
+    - krx-sfi-O3
+    - krx-mpx
+    - krx-d
+    - krx-x
+    - krx-sfi+d
+    - krx-sfi+x
+    - krx-mpx+d
+    - krx-mpx+x
+    - krx-sfi+x-tracing
+    - pkk+xom
+    - iskios
+  suites: [latency, bandwidth, size, macro-krx, checks]
+  only:
+    macro-krx: &krx-table-3
+      [vanilla, krx-sfi-O3, krx-mpx, krx-sfi+d, krx-sfi+x, krx-mpx+d, krx-mpx+x, pkk+xom, iskios]
+  only_checked: [krx-sfi+x-tracing]
+  repetitions: 10
+
 all:
-  description: The variants of paper, scan and iskios-2019, from fourteen builds
+  description: The variants of paper, scan, iskios-2019 and krx, from 26 builds
   variants:
     - vanilla
     - pkk
@@ -98,12 +124,26 @@ all:
     - pti+xom+cph+ss-lfo
     - pti+xom+cph+ss-lfo-swo
     - pti+xom+cph+hss-lfo
-  suites: [latency, bandwidth, size, macro, macro-2019, phoronix, syscalls, checks]
+    - krx-sfi-O0
+    - krx-sfi-O1
+    - krx-sfi-O2
+    - krx-sfi-O3
+    - krx-mpx
+    - krx-d
+    - krx-x
+    - krx-sfi+d
+    - krx-sfi+x
+    - krx-mpx+d
+    - krx-mpx+x
+    - krx-sfi+x-tracing
+  suites: [latency, bandwidth, size, macro, macro-2019, macro-krx, phoronix, syscalls, checks]
   only:
     macro: *applications
     macro-2019: *table-2
+    macro-krx: *krx-table-3
     phoronix: *table-1
     syscalls: [pkk]
+  only_checked: [krx-sfi+x-tracing]
   repetitions: 10
 
 compatibility:

@@ -43,3 +43,22 @@ def test_the_tuning_profile_runs_only_the_applications_that_have_a_target():
     tasks = make_plan("tuning").tasks(deterministic=True)
     rows = {task.part for task in tasks if task.suite_name == "macro"}
     assert rows == {"apache", "nginx", "postmark"}
+
+
+def test_the_krx_profile_builds_each_kernel_once_and_only_checks_the_tracing_one():
+    plan, tables = make_plan("krx"), load_paper("krx").tables
+    beside = {"vanilla", "pkk+xom", "iskios"}
+    assert variants_of(plan, "size") == {*tables["krx-latency"].columns, *beside}
+    assert variants_of(plan, "macro-krx") == {*tables["krx-applications"].columns, *beside}
+    assert variants_of(plan, "checks") - variants_of(plan, "latency") == {"krx-sfi+x-tracing"}
+    assert len(plan.builds) == len(plan.variants)
+    assert {task.variant.seed for task in plan.tasks(deterministic=False)} == {1}
+
+
+def test_the_papers_ten_builds_are_of_the_shuffled_kernels_only():
+    tasks = list(make_plan("krx", builds=10).tasks(deterministic=True))
+
+    def seeds(name):
+        return {task.variant.seed for task in tasks if task.variant.name == name}
+
+    assert (seeds("krx-sfi+x"), seeds("krx-mpx")) == (set(range(1, 11)), {1})

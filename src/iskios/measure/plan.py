@@ -10,7 +10,7 @@ from iskios.applications.suite import ApplicationsSuite, SyscallsSuite, runnable
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.errors import UsageError
 from iskios.measure import suites
-from iskios.measure.suites import LmbenchSuite, SizeSuite, Suite
+from iskios.measure.suites import ChecksSuite, LmbenchSuite, SizeSuite, Suite
 from iskios.paths import data_root
 from iskios.variants import Variant
 
@@ -21,9 +21,11 @@ class Profile(Record):
     suites: tuple[str, ...]
     repetitions: PositiveInt
     builds: PositiveInt = 1
-    """Of each variant with pads, on the wall clock."""
+    """Of each variant that takes a seed, on the wall clock."""
     only: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (pydantic copies defaults)
     """The variants of each suite that does not run on all of them."""
+    only_checked: tuple[str, ...] = ()
+    """The variants that run the protection checks and nothing else."""
     applications: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
     """The rows of each suite of applications that does not run whole."""
 
@@ -56,7 +58,7 @@ class Plan:
     only: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     seeds_when_timed: int = 1
     seeds_when_counted: int = 1
-    """A pad's length changes no count of instructions, so one build is enough."""
+    """A seed moves code about, which changes few instructions or none, so one build is enough."""
 
     @property
     def baseline(self) -> Variant:
@@ -143,6 +145,15 @@ def _narrowed(known: dict[str, Suite], rows: Mapping[str, tuple[str, ...]]) -> d
     return narrowed
 
 
+def _limits(profile: Profile, planned: Mapping[str, Suite]) -> dict[str, tuple[str, ...]]:
+    """The variants of each suite that does not run on all of them."""
+    if not profile.only_checked:
+        return profile.only
+    measured = tuple(name for name in profile.variants if name not in profile.only_checked)
+    measuring = (name for name, suite in planned.items() if not isinstance(suite, ChecksSuite))
+    return dict.fromkeys(measuring, measured) | profile.only
+
+
 def make_plan(
     profile: str,
     variant_names: str | None = None,
@@ -159,12 +170,21 @@ def make_plan(
                 f"the profile '{profile}' limits '{suite}' to {', '.join(some) or 'nothing'}",
                 remedy="under `only`, name suites and variants of the profile itself",
             )
+    if unknown := set(chosen.only_checked) - set(chosen.variants):
+        raise UsageError(
+            f"the profile '{profile}' checks {', '.join(sorted(unknown))}, which it lacks",
+            remedy="under `only_checked`, name variants of the profile itself",
+        )
+    found = variants.find_all(names)
+    planned = {
+        s: look_up("suite", s, known) for s in _names("--suites", suite_names, chosen.suites)
+    }
     return Plan(
-        variants.find_all(names),
-        {s: look_up("suite", s, known) for s in _names("--suites", suite_names, chosen.suites)},
+        found,
+        planned,
         repetitions or chosen.repetitions,
         # Whoever picks other variants wants the suites on those.
-        chosen.only if set(names) == set(chosen.variants) else {},
+        _limits(chosen, planned) if set(names) == set(chosen.variants) else {},
         seeds_when_timed=builds or chosen.builds,
         seeds_when_counted=builds or 1,
     )

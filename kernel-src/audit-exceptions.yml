@@ -82,6 +82,27 @@ exceptions:
     symbols: {krx_read_code: 1}
     option: CONFIG_KRX_RANGE_CHECKS
     reason: The one routine through which the kernel reads its own code and tables.
+  - rule: reads
+    instruction: verw
+    symbols: {entry_SYSRETQ_unsafe_stack: 1, swapgs_restore_regs_and_return_to_usermode: 1,
+              entry_SYSCALL32_ignore: 1}
+    option: CONFIG_KRX_RANGE_CHECKS
+    reason: Reads a fixed selector that Linux keeps in its entry code, and sets only a flag.
+  - rule: reads
+    instruction: mov
+    symbols: {paranoid_entry: 1}
+    option: CONFIG_KRX_RANGE_CHECKS
+    reason: Reads __per_cpu_offset at an index that the instruction before cuts to 12 bits.
+  - rule: reads
+    instruction: mov
+    symbols: {common_startup_64: 4}
+    option: CONFIG_KRX_RANGE_CHECKS
+    reason: A starting CPU finds its number and its stack, before it could handle a trap.
+  - rule: reads
+    instruction: cmp
+    symbols: {common_startup_64: 1}
+    option: CONFIG_KRX_RANGE_CHECKS
+    reason: The same search for its number.
 
 # Functions that a module may call without reloading %r10. A module's own bytes cannot show that
 # they never return; a test shows it from the kernel's.

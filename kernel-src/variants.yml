@@ -274,6 +274,7 @@ krx-mpx+x:
 krx-sfi+x-tracing:
   description: krx-sfi+x with ftrace and kprobes
   series: krx
+  traits: [tracing]
   config: [base, tracing, krx, krx-sfi, krx-shuffle, krx-xor]
   boot: layout=on range-checks=on mpx=off level=3 shuffle=on xor-keys=on decoys=off
 

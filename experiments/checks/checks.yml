@@ -25,6 +25,7 @@ boot-one-cpu:
   machine: one-cpu
   expect:
     keys: {result: works, output: ^1$, boot_log: ['pkk: <boot line>$']}
+    layout: {result: works, output: ^1$, boot_log: ['krx: <boot line>$']}
     otherwise: {result: works, output: ^1$, boot_log: ['\A(?![\s\S]*pkk: )']}
 
 boot-two-cpus:
@@ -32,6 +33,7 @@ boot-two-cpus:
   probe: nproc
   expect:
     keys: {result: works, output: ^2$, boot_log: ['pkk: <boot line>$']}
+    layout: {result: works, output: ^2$, boot_log: ['krx: <boot line>$']}
     otherwise: {result: works, output: ^2$, boot_log: ['\A(?![\s\S]*pkk: )']}
 
 boot-warns-without-scan:
@@ -195,6 +197,8 @@ kernel-returns-to-user:
     smep: branch-check
     over-pti: user-half-is-nx
     pti: user-half-is-nx-anyway
+    xor-keys: return-is-garbled
+    decoys: return-is-a-toss
     otherwise: stub-ran
 
 # The kernel against its own keys
@@ -237,27 +241,30 @@ nmi-in-copy:
 read-code:
   title: The kernel reads its own code
   probe: ask read code
-  expect: {xom: key-refuses-kernel-read, otherwise: read}
+  expect: {xom: key-refuses-kernel-read, range-checks: range-check, otherwise: read}
 
 read-code-alias:
   title: The same through the direct map
   probe: ask read alias-of-code
-  expect: {xom: key-refuses-kernel-read, otherwise: read}
+  expect: {xom: key-refuses-kernel-read, layout: no-alias-to-read, otherwise: read}
 
 read-module-code:
   title: The kernel reads a module's code
   probe: ask read module-code
-  expect: {xom: key-refuses-kernel-read, otherwise: read}
+  expect: {xom: key-refuses-kernel-read, range-checks: range-check, otherwise: read}
 
 read-module-code-alias:
   title: The same through the direct map
   probe: ask read alias-of-module-code
-  expect: {xom: key-refuses-kernel-read, otherwise: read}
+  expect: {xom: key-refuses-kernel-read, layout: no-alias-to-read, otherwise: read}
 
 read-code-nofault:
   title: copy_from_kernel_nofault reads kernel code
   probe: ask read-nofault code
-  expect: {xom: key-refuses-nofault-read, otherwise: read}
+  expect:
+    xom: key-refuses-nofault-read
+    range-checks: {result: refused, by: a test of the address, output: ^ERANGE$}
+    otherwise: read
 
 write-code:
   title: The kernel writes its own code
@@ -267,7 +274,14 @@ write-code:
 write-code-alias:
   title: The same through the direct map
   probe: ask store alias-of-code
-  expect: {xom: key-refuses-kernel-store, otherwise: read-only-page}
+  expect:
+    xom: key-refuses-kernel-store
+    layout:
+      result: refused
+      by: the hole in the direct map
+      ends: oops
+      log: ['touching (\w+)\n.*for address: \1\n.*\n.*error_code\(0x0002\)']
+    otherwise: read-only-page
 
 write-module-code:
   title: The kernel writes a module's code
@@ -280,6 +294,7 @@ module-unload:
   expect:
     xom: {result: works, output: '^loaded: key=1\nunloaded: key=0\nread '}
     keys: {result: works, output: '^loaded: key=0\nunloaded: key=0\nread '}
+    layout: {result: works, output: '^loaded: key=unmapped\nunloaded: key=none\nread 0x0$'}
     otherwise: {result: works, output: '^loaded: key=none\nunloaded: key=none\nread '}
 
 # Code-pointer hiding. With pads, one guess in a hundred is right.
@@ -289,6 +304,7 @@ leaked-function-pointer:
   probe: ask leak-function
   expect:
     pads: {result: refused, by: a pad of traps, output: '^guesses=15 right=[0-3]$'}
+    shuffle: {result: refused, by: the order of its blocks, output: '^guesses=15 right=[0-3]$'}
     otherwise: {result: goes-through, output: ^guesses=15 right=15$}
 
 leaked-return-address:
@@ -299,6 +315,7 @@ leaked-return-address:
       result: refused
       by: pads of traps
       output: '^guesses=15 right_before=[0-3] right_after=[0-3]$'
+    shuffle: {result: goes-through, output: '^guesses=15 right_before=15 right_after=[0-3]$'}
     otherwise: {result: goes-through, output: ^guesses=15 right_before=15 right_after=15$}
 
 # The shadow stack. Without one, "shadow" is the stack itself.
@@ -316,12 +333,21 @@ write-shadow-alias:
 overwrite-return:
   title: A return address on the stack is overwritten with that of a kernel stub
   probe: ask return return-stub
-  expect: {shadow-stack: return-unchanged, otherwise: stub-ran}
+  expect:
+    shadow-stack: return-unchanged
+    xor-keys: return-is-garbled
+    decoys: return-is-a-toss
+    otherwise: stub-ran
 
 overwrite-found-shadow:
   title: The same with its copy on the shadow stack, once that is found
   probe: ask shadow-return return-stub
-  expect: {hidden: stub-ran, shadow-stack: key-refuses-kernel-store, otherwise: stub-ran}
+  expect:
+    hidden: stub-ran
+    shadow-stack: key-refuses-kernel-store
+    xor-keys: return-is-garbled
+    decoys: return-is-a-toss
+    otherwise: stub-ran
 
 race-returns:
   title: One CPU keeps rewriting another's return address through a million calls
@@ -331,6 +357,8 @@ race-returns:
       result: refused
       by: the shadow stack
       output: ^calls=1000000 rewritten=[1-9]\d+ astray=0$
+    xor-keys: {result: n/a, by: the first hit ends in an oops}
+    decoys: return-is-a-toss
     otherwise: {result: goes-through, output: '^calls=1000000 rewritten=[1-9]\d+ astray=[1-9]\d+$'}
 
 interrupt-in-shadow-write:
@@ -597,6 +625,8 @@ backtrace:
   title: A backtrace names every frame down to user mode
   probe: ask backtrace
   expect:
+    xor-keys: no-backtraces
+    decoys: no-backtraces
     otherwise:
       result: works
       output: probe_backtrace .*< probe_ioctl .*sys_ioctl < do_syscall_64 < entry_SYSCALL_64\w* < user mode$
@@ -605,12 +635,16 @@ backtrace-from-interrupt:
   title: Backtraces from interrupts that land in calls and returns are whole
   probe: ask interrupted-backtraces
   expect:
+    xor-keys: no-backtraces
+    decoys: no-backtraces
     otherwise: {result: works, output: ^taken=200 broken=0$}
 
 realigned-frames:
   title: Functions that realign the stack return, and can be unwound
   probe: ask realign
   expect:
+    xor-keys: no-backtraces
+    decoys: no-backtraces
     otherwise: {result: works, output: ^intact=8$}
 
 stack-overflow:

@@ -34,3 +34,12 @@ no-keys:
 nopku:
   append: nopku
   module: false
+
+no-mpx:
+  cpu: max,-mpx
+  module: false
+
+# Tracers leave executable pages behind, which the walks would count.
+tracing:
+  cpus: 2
+  module: false

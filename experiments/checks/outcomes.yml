@@ -149,3 +149,29 @@ user-half-is-nx-anyway:
   by: page table isolation
   ends: oops
   log: *fetch-from-user-page
+
+range-check:
+  result: refused
+  by: a range check
+  ends: panic
+  log: ['touching (\w+)\n[\s\S]*not syncing: krx: refused a read of code at \1']
+
+no-alias-to-read:
+  result: refused
+  by: the hole in the direct map
+  ends: oops
+  log: ['touching (\w+)\n.*for address: \1\n.*\n.*error_code\(0x0000\)']
+
+return-is-garbled:
+  result: refused
+  by: the key of the return address
+  ends: oops
+  log: ['general protection fault']
+
+return-is-a-toss:
+  result: n/a
+  by: the seed decides whether the word is the decoy
+
+no-backtraces:
+  result: n/a
+  by: the unwinder cannot tell the return addresses either

@@ -71,6 +71,7 @@ GOOD = {
     "clflush (%rdi); clflushopt (%rdi); clwb (%rdi); invlpg (%rdi); monitor",
     "fixed": "mov variable, %rax; mov variable(%rip), %rax; mov %gs:counter, %rax; mov -8, %eax",
     "bit_number": "check rdi; btq $3, (%rdi)",
+    "key_applied": "mov (%rsp), %rax; xor key(%rip), %rax",
     "key_load": "mov key(%rip), %r11; xor %r11, (%rsp)",
 }
 
@@ -236,6 +237,7 @@ def test_the_counts(assemble_krx, form):
         checks=5,
         checks_with_lea=2,
         checks_saving_flags=1,
+        reads_at_fixed_address=4,
     )
     assert count_reads(file) == counts
     report = audit_file(file, ["reads"])

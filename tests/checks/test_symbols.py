@@ -3,7 +3,7 @@ import pytest
 from iskios.checks.symbols import first_wrpkru, read_system_map
 from iskios.errors import HostError
 
-ADDRESSES = {"_text": 0x100, "plain": 0x100, "keyed": 0x104, "_etext": 0x108}
+ADDRESSES = {"_stext": 0x100, "plain": 0x100, "keyed": 0x104, "_etext": 0x108}
 TEXT = bytes.fromhex("90909090 900f01ef")
 
 

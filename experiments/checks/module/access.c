@@ -18,7 +18,7 @@ int probe_alias(unsigned long address, struct seq_buf *answer)
 }
 
 /* Lets the host tell a fault at this address from a fault anywhere else. */
-static void announce(unsigned long address)
+void announce(unsigned long address)
 {
 	pr_info("probe: touching %016lx\n", address);
 }
@@ -55,6 +55,8 @@ int probe_read_nofault(unsigned long address, struct seq_buf *answer)
 		seq_buf_printf(answer, "EFAULT on a page with ");
 		return probe_key(address, answer);
 	}
+	if (err == -ERANGE)
+		return seq_buf_printf(answer, "ERANGE");
 	return err ?: seq_buf_printf(answer, "read %#x", word);
 }
 

@@ -55,9 +55,13 @@ typedef int probe_t(unsigned long argument, struct seq_buf *answer);
 /* access.c */
 probe_t probe_address, probe_alias, probe_read, probe_store, probe_copy, probe_read_nofault;
 probe_t probe_open_all_keys, probe_enter_wrpkru;
+void announce(unsigned long address);
 
 /* branches.c */
 probe_t probe_call, probe_jump, probe_return, probe_shadow_return, probe_race;
+
+/* code_reads.c */
+probe_t probe_read_by_memcpy, probe_read_by_assembly, probe_read_by_bit;
 
 /* driver.c */
 struct file;
@@ -83,6 +87,9 @@ probe_t probe_interrupted_r11, probe_fixup_r11;
 /* services.c */
 probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;
 probe_t probe_interrupted_backtraces, probe_realign, probe_overflow;
+
+/* stacked.c */
+probe_t probe_stacked_returns, probe_follow_decoy, probe_first_return;
 
 /* user_tables.c */
 pgd_t *user_mode_tables(struct mm_struct *mm);

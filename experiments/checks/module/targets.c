@@ -72,6 +72,7 @@ int find_target(const char *name, unsigned long *address)
 		{ "data", (unsigned long)&harmless_word },
 		{ "code", symbols.unused_function },
 		{ "module-code", (unsigned long)unused_module_function },
+		{ "module-jump-table", (unsigned long)THIS_MODULE->jump_entries },
 		{ "stack", stack },
 		{ "shadow", stack + return_slot_offset() },
 		{ "return-stub", (unsigned long)return_stub },

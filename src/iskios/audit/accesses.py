@@ -19,6 +19,8 @@ _NON_READS = frozenset(
 _BIT_TESTS = (Mnemonic.BT, Mnemonic.BTS, Mnemonic.BTR, Mnemonic.BTC)
 _MASKED = (Mnemonic.VMASKMOVPS, Mnemonic.VMASKMOVPD, Mnemonic.VPMASKMOVD, Mnemonic.VPMASKMOVQ)
 WORD_LOADS = (Code.MOV_R64_RM64, Code.MOV_RAX_MOFFS64)
+# The XOR is that of __builtin_return_address().
+_KEY_READS = (*WORD_LOADS, Code.XOR_R64_RM64)
 _UNCHECKABLE = "no check can confine the address that this instruction reads"
 
 
@@ -29,6 +31,7 @@ class Accesses:
     # Those that are mapped if the instruction does not fault.
     touches: tuple[Sum, ...] = ()
     has_safe_read: bool = False
+    has_fixed_read: bool = False
     # Of a read that no fact can help.
     problem: str | None = None
 
@@ -55,6 +58,7 @@ def _add_read(found: Accesses, operands: Operands, memory: UsedMemory, fixed: Fi
     instruction = operands.instruction
     is_explicit = _has_memory_operand(instruction)
     target = operands.target() if is_explicit else None
+    found.has_fixed_read |= target is not None
     is_per_cpu = memory.segment == Register.GS
     is_below_4_gib = memory.address_size == CodeSize.CODE32
     if _has_bit_offset(instruction) or memory.vsib_size or instruction.mnemonic == Mnemonic.XLATB:
@@ -64,7 +68,7 @@ def _add_read(found: Accesses, operands: Operands, memory: UsedMemory, fixed: Fi
     elif (target and is_per_cpu) or (is_below_4_gib and not is_per_cpu):
         found.has_safe_read = True
     elif target:
-        found.problem = fixed.why_unsafe(target, is_word_load=instruction.code in WORD_LOADS)
+        found.problem = fixed.why_unsafe(target, is_word_load=instruction.code in _KEY_READS)
         found.has_safe_read = not found.problem
     elif not (address := operands.address(memory.base, memory.index, memory.segment)):
         found.problem = _UNCHECKABLE

@@ -37,7 +37,7 @@ class FixedReads:
         if self._is_key(target):
             if not self._has_keys:
                 return "it reads a key, but the variant declares none"
-            return None if is_word_load else "only a 64-bit mov may read a key"
+            return None if is_word_load else "only a 64-bit mov or xor may read a key"
         if reference := target.reference:
             is_secret = reference.is_code or reference.section in SECRET_TABLES
             return f"it reads the module's {reference.section}" if is_secret else None

@@ -15,7 +15,7 @@ _INFO = InstructionInfoFactory()
 
 
 def count(graph: Graph) -> ReadCounts:
-    needing_check = needing_none = checks = with_lea = saving_flags = 0
+    needing_check = needing_none = checks = with_lea = saving_flags = fixed = 0
     for block in graph.blocks:
         if graph.is_freed(block.positions[0]):
             continue
@@ -24,12 +24,13 @@ def count(graph: Graph) -> ReadCounts:
                 needing_check += 1
             elif effect.memory.has_safe_read:
                 needing_none += 1
+                fixed += effect.memory.has_fixed_read
             elif effect.checks:
                 checks += 1
                 with_lea += _has_own_lea(block, index, effect.checks.terms.names)
                 before, after = reversed(block.effects[:index]), block.effects[index + 1 :]
                 saving_flags += _meets(after, Mnemonic.POPFQ) and _meets(before, Mnemonic.PUSHFQ)
-    return ReadCounts(needing_check, needing_none, checks, with_lea, saving_flags)
+    return ReadCounts(needing_check, needing_none, checks, with_lea, saving_flags, fixed)
 
 
 def _has_own_lea(block: Block, check: int, checked: frozenset[str]) -> bool:

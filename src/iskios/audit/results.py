@@ -41,6 +41,8 @@ class ReadCounts:
     checks: int
     checks_with_lea: int
     checks_saving_flags: int
+    # Among those that need no check.
+    reads_at_fixed_address: int
 
     def __str__(self) -> str:
         return (

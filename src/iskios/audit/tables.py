@@ -18,6 +18,8 @@ _BUGFLAG_WARNING = 1
 # Of the EX_TYPE_ numbers: those whose handlers write no register, and the one that adds %rcx.
 _PLAIN_FIXUPS, _EX_TYPE_UCOPY_LEN = (1, 3, 5, 6, 8, 14), 19
 _RCX = 1
+# Its handler finishes the load, "mov memory, %reg" with a REX prefix.
+_EX_TYPE_ZEROPAD = 20
 _NOP = b"\x90"
 UD2 = b"\x0f\x0b"
 
@@ -120,6 +122,9 @@ def fixup_registers(binary: Binary) -> dict[int, tuple[int, ...]]:
     for entry, fault, _, kind, flags in _entries(binary, _FIXUPS, "<iiBB2x"):
         # A handler that is given no register sets %rax, which is number 0.
         named = () if kind in _PLAIN_FIXUPS else (flags & 15,)
+        if kind == _EX_TYPE_ZEROPAD:
+            rex, _, modrm = binary.code[entry + fault : entry + fault + 3].ljust(3, b"\0")
+            named = ((rex & 4) << 1 | modrm >> 3 & 7,)
         registers[entry + fault] = (*named, _RCX) if kind == _EX_TYPE_UCOPY_LEN else named
     return registers
 

@@ -13,7 +13,7 @@ from iskios.kernel.build import Kernel
 _WRPKRU = bytes.fromhex("0f01ef")
 _SYMBOLS = {
     "init_task": "init_task",
-    "text": "_text",
+    "text": "_stext",
     "text_end": "_etext",
     "entry_text": "__entry_text_start",
     "entry_text_end": "__entry_text_end",
@@ -48,8 +48,8 @@ def _address(name: str, addresses: Mapping[str, int]) -> int:
 
 
 def first_wrpkru(functions: Sequence[str], addresses: Mapping[str, int], text: bytes) -> int:
-    """`text` holds the bytes from _text on. A function ends where the next symbol begins."""
-    base = _address("_text", addresses)
+    """`text` holds the bytes from _stext on. A function ends where the next symbol begins."""
+    base = _address("_stext", addresses)
     for name in functions:
         start = _address(name, addresses)
         end = min(address for address in addresses.values() if address > start)

@@ -19,7 +19,8 @@ Result = Literal["refused", "stopped", "goes-through", "works", "n/a"]
 Protection = Literal[
     "keys", "smap", "smep", "xom", "shadow-stack", "scan", "over-pti", "pads", "hidden", "otherwise"
 ]
-_PROTECTIONS: tuple[str, ...] = (*get_args(Protection), "32-bit", "pti", "shared-writes")
+_OF_KRX = ("layout", "range-checks", "mpx", "shuffle", "xor-keys", "decoys", "tracing")
+_PROTECTIONS: tuple[str, ...] = (*get_args(Protection), "32-bit", "pti", "shared-writes", *_OF_KRX)
 
 
 def _compiles(pattern: str) -> str:

@@ -51,7 +51,7 @@ def reproduce(
     ] = False,
     repetitions: Annotated[int | None, typer.Option(min=1, help="For the wall clock.")] = None,
     builds: Annotated[
-        int | None, typer.Option(min=1, help="How many to average, of each variant with pads.")
+        int | None, typer.Option(min=1, help="How many to average, of each variant with a seed.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the steps.")] = False,
     overlay: Overlay = None,

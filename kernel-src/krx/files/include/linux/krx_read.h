@@ -23,7 +23,7 @@ static inline void *__krx_peek(void *copy, const void *code)
 }
 
 /* A copy of the instruction there, which lasts to the end of the block. */
-#define krx_peek(code)	__krx_peek((u8 [KRX_PEEK_SIZE]){}, (const void *)(code))
+#define krx_peek(code)	__krx_peek((u8 [KRX_PEEK_SIZE]) {}, (const void *)(code))
 
 #define krx_load(object)						\
 ({									\

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The one read in the kernel that has no range check. */
+#include <linux/export.h>
 #include <linux/linkage.h>
 #include <asm/asm.h>
 
@@ -12,3 +13,6 @@ SYM_FUNC_START(krx_read_code)
 	RET
 	_ASM_EXTABLE(1b, 2b)
 SYM_FUNC_END(krx_read_code)
+
+/* For the checks of modules. The linker script defines it. */
+EXPORT_SYMBOL(krx_limit)

@@ -3,7 +3,6 @@
  * kR^X, after Pomonis, Petsios, Keromytis, Polychronakis and Kemerlis, "Kernel
  * Protection Against Just-In-Time Code Reuse", 2019.
  */
-#include <linux/export.h>
 #include <linux/init.h>
 #include <linux/printk.h>
 #include <linux/string_choices.h>
@@ -16,8 +15,6 @@
 #else
 #define LEVEL	""
 #endif
-
-EXPORT_SYMBOL(krx_limit);
 
 static int __init krx_init(void)
 {

@@ -10,7 +10,7 @@
 #ifdef CONFIG_KRX_RANGE_CHECKS
 #define ASM_KRX_CHECK(reg)	"cmpq $krx_limit, " reg "; .byte 0x77, 0xfa\n\t"
 #else
-#define ASM_KRX_CHECK(reg)	""
+#define ASM_KRX_CHECK(...)	""
 #endif
 
 #ifdef CONFIG_KRX_MPX

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The end of the kernel's image under kR^X: the guard gap, the code and its tables. */
+
+/* A pointer may run a little past its object, and must still pass its check. */
+#define KRX_SLACK	0x10000
+#define KRX_GUARD_GAP	0x100000
+
+	.krx_slack : AT(ADDR(.krx_slack) - LOAD_OFFSET) {
+		. += KRX_SLACK - 0x34;
+		krx_limit = .;
+		. += 0x34;
+		_krx_edata = .;
+	}
+	. += KRX_GUARD_GAP;
+	. = ALIGN(PMD_SIZE);
+	.text : AT(ADDR(.text) - LOAD_OFFSET) {
+		_stext = .;
+		*(SORT_BY_NAME(.text.krx.*))
+		HEAD_TEXT
+		TEXT_TEXT
+		SCHED_TEXT
+		LOCK_TEXT
+		KPROBES_TEXT
+		SOFTIRQENTRY_TEXT
+		STATIC_CALL_TEXT
+		ENTRY_TEXT
+		*(.gnu.warning)
+		. = ALIGN(PMD_SIZE);
+		_etext = .;
+	} :code = 0xcccccccc
+	EXCEPTION_TABLE(16)
+	__jump_table : AT(ADDR(__jump_table) - LOAD_OFFSET) {
+		JUMP_TABLE_DATA
+	}
+	.krx_keys : AT(ADDR(.krx_keys) - LOAD_OFFSET) {
+		. = ALIGN(8);
+		BOUNDED_SECTION_BY(.krx_keys, _krx_keys)
+	}
+	. = ALIGN(PAGE_SIZE);

@@ -1,9 +1,9 @@
 #!/bin/sh
 # Stands in for IOzone, which is not free: dd writes, rewrites, reads and rereads one file.
-RECORD=65536
+RECORD_SIZE=65536
 
 in_records() {
-	dd bs="$RECORD" count="$RECORDS" "$@"
+	dd bs="$RECORD_SIZE" count="$RECORDS" "$@"
 }
 
 workload() {
@@ -15,6 +15,6 @@ workload() {
 
 check() {
 	expect "the number of whole passes" "$(grep -cx "$RECORDS+0 records out" output)" 4
-	head -c $((RECORD * RECORDS)) /dev/zero | cmp - file >&2
-	report work "$(awk "BEGIN { printf \"%.3f\", 4 * $RECORD * $RECORDS / 1e6 }")"
+	head -c $((RECORD_SIZE * RECORDS)) /dev/zero | cmp - file >&2
+	report work "$(awk "BEGIN { printf \"%.3f\", 4 * $RECORD_SIZE * $RECORDS / 1e6 }")"
 }

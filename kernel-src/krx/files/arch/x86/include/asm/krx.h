@@ -5,9 +5,9 @@
 
 #include <linux/elf.h>
 #include <linux/krx_read.h>
+#include <linux/module.h>
 #include <linux/random.h>
 #include <linux/string.h>
-#include <asm/module.h>
 
 struct pt_regs;
 

@@ -17,12 +17,12 @@ read-code-bit:
 
 read-exception-table:
   title: The kernel reads its exception table, which points into its code
-  probe: ask read <symbol __start___ex_table>
+  probe: ask read exception-table
   expect: &read-of-table {range-checks: range-check, otherwise: read}
 
 read-jump-table:
   title: The same with the table of its static keys' jumps
-  probe: ask read <symbol __start___jump_table>
+  probe: ask read jump-table
   expect: *read-of-table
 
 read-module-jump-table:

@@ -30,6 +30,7 @@ struct kernel_symbols {
 	unsigned long init_task;
 	unsigned long text, text_end;
 	unsigned long entry_text, entry_text_end;
+	unsigned long exception_table, jump_table;
 	unsigned long unused_function;
 	unsigned long entry_wrpkru, compiled_wrpkru;
 	unsigned long verw_selector;

@@ -39,6 +39,18 @@ static void (* const witnesses[])(struct sighting *) = {
 	witness_6, witness_7, witness_8, witness_9, witness_10, witness_11,
 };
 
+static struct sighting seen;
+
+/* Keeps a zero just above the witness's frame, where something stale might lie. */
+static noinline void visit(int witness)
+{
+	unsigned long floor = 0;
+
+	barrier_data(&floor);
+	witnesses[witness](&seen);
+	barrier_data(&floor);
+}
+
 static bool is_own_code(unsigned long address)
 {
 	return within_module_mem_type(address, THIS_MODULE, MOD_TEXT);
@@ -48,10 +60,9 @@ static bool is_own_code(unsigned long address)
 int probe_stacked_returns(unsigned long unused, struct seq_buf *answer)
 {
 	int lower = 0, upper = 0, pairs = 0, i;
-	struct sighting seen = {};
 
 	for (i = 0; i < ARRAY_SIZE(witnesses); i++) {
-		witnesses[i](&seen);
+		visit(i);
 		if (!is_own_code(seen.truth))
 			return -EFAULT;
 		lower += seen.words[0] == seen.truth;
@@ -65,10 +76,9 @@ int probe_stacked_returns(unsigned long unused, struct seq_buf *answer)
 /* Takes the word that is not the return address, if that points into code too. */
 int probe_follow_decoy(unsigned long unused, struct seq_buf *answer)
 {
-	struct sighting seen = {};
 	unsigned long other;
 
-	witness_0(&seen);
+	visit(0);
 	other = seen.words[seen.words[0] == seen.truth];
 	if (!is_own_code(other))
 		return seq_buf_printf(answer, "no decoy");

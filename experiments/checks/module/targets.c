@@ -14,6 +14,8 @@ module_param_named(text, symbols.text, ulong, 0);
 module_param_named(text_end, symbols.text_end, ulong, 0);
 module_param_named(entry_text, symbols.entry_text, ulong, 0);
 module_param_named(entry_text_end, symbols.entry_text_end, ulong, 0);
+module_param_named(exception_table, symbols.exception_table, ulong, 0);
+module_param_named(jump_table, symbols.jump_table, ulong, 0);
 module_param_named(unused_function, symbols.unused_function, ulong, 0);
 module_param_named(entry_wrpkru, symbols.entry_wrpkru, ulong, 0);
 module_param_named(compiled_wrpkru, symbols.compiled_wrpkru, ulong, 0);
@@ -72,6 +74,8 @@ int find_target(const char *name, unsigned long *address)
 		{ "data", (unsigned long)&harmless_word },
 		{ "code", symbols.unused_function },
 		{ "module-code", (unsigned long)unused_module_function },
+		{ "exception-table", symbols.exception_table },
+		{ "jump-table", symbols.jump_table },
 		{ "module-jump-table", (unsigned long)THIS_MODULE->jump_entries },
 		{ "stack", stack },
 		{ "shadow", stack + return_slot_offset() },

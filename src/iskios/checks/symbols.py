@@ -17,6 +17,8 @@ _SYMBOLS = {
     "text_end": "_etext",
     "entry_text": "__entry_text_start",
     "entry_text_end": "__entry_text_end",
+    "exception_table": "__start___ex_table",
+    "jump_table": "__start___jump_table",
     "unused_function": "sys_ni_syscall",
     "verw_selector": "x86_verw_sel",
     "real_mode_header": "real_mode_header",

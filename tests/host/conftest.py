@@ -81,7 +81,8 @@ def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
         archive.add(source, source.name)
     monkeypatch.setenv("ISKIOS_KERNEL_TARBALL", str(tarball))
 
-    for name in ("kernel-src/files", "kernel-src/patches", "toolchain/plugin"):
+    ours = ("kernel-src/files", "kernel-src/patches", "toolchain/plugin")
+    for name in (*ours, "kernel-src/krx", "toolchain/krx"):
         shutil.rmtree(project / name, ignore_errors=True)
     write_files(
         project,
@@ -91,6 +92,9 @@ def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
             "kernel-src/patches/series": "0001-Hook.patch\n",
             "toolchain/plugin/Makefile": "all:\n\tcat code $(wildcard *.cpp) >$(O)/iskios.so\n",
             "toolchain/plugin/code": "plugin\n",
+            "kernel-src/krx/files/kernel/krx.c": "rival\n",
+            "kernel-src/krx/patches/series": "",
+            "toolchain/krx/Checks.cpp": "checks\n",
         },
     )
     return SimpleNamespace(tarball=tarball, source=source)

@@ -37,6 +37,15 @@ def test_commits_come_back_as_files_and_patches_that_build(tree, iskios, project
     assert built.split() == ["pristine", "hooked", "again", "changed", "new", "plugin"]
 
 
+def test_a_tree_of_krx_goes_back_to_its_own_series(fake_linux, iskios, project, tmp_path):
+    ours = contents(project / "kernel-src/patches")
+    assert iskios("dev", "kernel-edit", tmp_path / "krx", "--series", "krx").status == 0
+    commit(tmp_path / "krx", "Check", {"kernel/fork.c": "pristine\nchecked\n"})
+    assert iskios("dev", "kernel-export", tmp_path / "krx").status == 0
+    assert (project / "kernel-src/krx/patches/series").read_text() == "0001-Check.patch\n"
+    assert contents(project / "kernel-src/patches") == ours
+
+
 def test_a_round_trip_changes_nothing(tree, iskios, project, tmp_path):
     iskios("dev", "kernel-export", tree)
     before = contents(project / "kernel-src")

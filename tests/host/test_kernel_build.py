@@ -32,7 +32,26 @@ def test_a_variant_gets_files_patches_and_plugin_and_vanilla_gets_none(iskios):
 
 def test_variants_that_differ_only_at_boot_share_a_build(iskios):
     done = iskios("build", *variants.load())
-    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (21, 16)
+    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (42, 35)
+
+
+def test_krx_gets_its_own_series_and_passes_in_place_of_ours(iskios):
+    built = (folder_of(iskios, "krx-sfi") / "bzImage").read_text()
+    assert built.split() == ["pristine", "rival", "plugin", "checks"]
+
+
+@pytest.mark.parametrize(
+    ("name", "rebuilt"),
+    [
+        ("kernel-src/krx/files/kernel/krx.c", "krx-sfi"),
+        ("toolchain/krx/Checks.cpp", "krx-sfi"),
+        ("kernel-src/files/kernel/pkk.c", "pkk"),
+    ],
+)
+def test_a_change_to_one_series_leaves_the_other_built(iskios, project, name, rebuilt):
+    before = {variant: folder_of(iskios, variant) for variant in ("krx-sfi", "pkk")}
+    append(project / name, "more\n")
+    assert [v for v, folder in before.items() if folder_of(iskios, v) != folder] == [rebuilt]
 
 
 def test_new_hot_calls_rebuild_the_variants_that_inline_them(iskios, project):

@@ -58,6 +58,9 @@ def find(name: str) -> tuple[str, Workload]:
                 only = {"benchmarks": {each: suite.benchmarks[each]}}
                 known[f"{suite_name}.{each}"] = suite.model_copy(update=only)
     matches = [full for full, suite in known.items() if name in suite.benchmarks]
+    # A row that other suites borrow is one benchmark, which the shortest name stands for.
+    if matches and all(known[m].benchmarks == known[matches[0]].benchmarks for m in matches):
+        matches = [min(matches, key=len)]
     if len(matches) > 1:
         raise UsageError(f"several suites have '{name}'", f"choose from: {', '.join(matches)}")
     name = matches[0] if matches else name

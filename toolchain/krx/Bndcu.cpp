@@ -12,6 +12,11 @@
 using namespace llvm;
 using namespace iskios;
 
+// QEMU 7.2 decodes a memory operand of MPX twice, and so skips a second SIB
+// byte and, if there is a base, a second displacement. It gets a NOP to skip.
+constexpr char ShortNOP[] = "; .byte 0x90";
+constexpr char LongNOP[] = "; .byte 0x0f, 0x1f, 0x44, 0x00, 0x00";
+
 bool iskios::suitsBndcu(const Address &From) {
   const MachineOperand &Displacement = From.Displacement;
   return Displacement.isImm() || Displacement.isGlobal() ||
@@ -48,9 +53,10 @@ std::string iskios::bndcu(const Address &From, const MachineFunction &MF) {
   // As ever, a near displacement makes no difference.
   bool IsNear = From.Displacement.isImm() && isNear(From.Displacement.getImm());
   if (IsNear && From.Base && (Base & 7) != NoBase)
-    return Text + formatv(", {0:x}, {1:x}", WithSIB, SIB).str();
-  return Text + formatv(", {0:x}, {1:x}; {2}",
-                        WithSIB | (From.Base ? WithLong : 0), SIB,
-                        displacement(From.Displacement, MF))
-                    .str();
+    return Text + formatv(", {0:x}, {1:x}", WithSIB, SIB).str() + ShortNOP;
+  return Text +
+         formatv(", {0:x}, {1:x}; {2}", WithSIB | (From.Base ? WithLong : 0),
+                 SIB, displacement(From.Displacement, MF))
+             .str() +
+         (From.Base ? LongNOP : ShortNOP);
 }

@@ -42,10 +42,11 @@
 #endif
 .endm
 
-/* bndmov krx_bounds(%rip), %bnd0 */
+/* bndmov krx_bounds(%rip), %bnd0. QEMU 7.2 skips the displacement twice, so a NOP follows. */
 .macro KRX_LOAD_BOUNDS
 #ifdef CONFIG_KRX_MPX
 	.byte	0x66, 0x0f, 0x1a, 0x05
 	.long	krx_bounds - . - 4
+	.byte	0x0f, 0x1f, 0x40, 0x00
 #endif
 .endm

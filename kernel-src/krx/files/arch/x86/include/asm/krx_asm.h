@@ -14,7 +14,8 @@
 #endif
 
 #ifdef CONFIG_KRX_MPX
-#define ASM_KRX_LOAD_BOUNDS	".byte 0x66, 0x0f, 0x1a, 0x05; .long krx_bounds - . - 4\n\t"
+#define ASM_KRX_LOAD_BOUNDS	".byte 0x66, 0x0f, 0x1a, 0x05; .long krx_bounds - . - 4; " \
+				".byte 0x0f, 0x1f, 0x40, 0x00\n\t"
 #else
 #define ASM_KRX_LOAD_BOUNDS	""
 #endif

@@ -42,7 +42,7 @@ def _entry_pad(view: View, function: int) -> int | None:
 def _statement(view: View, ends: set[int], call: int) -> tuple[int, int]:
     """The call's bounds, or those of the inline assembly that makes it on the IRQ stack."""
     start = view.code.rfind(TO_IRQ_STACK, max(call - _LONGEST_STATEMENT, 0), call)
-    if start >= 0 and view.kind_at(start) and ends.isdisjoint(range(start, call + 1)):
+    if start >= 0 and view.kind_at(start) and ends.isdisjoint(range(start + 1, call + 1)):
         for position in range(call, start + _LONGEST_STATEMENT):
             if view.kind_at(position) and view.code.startswith(FROM_IRQ_STACK, position):
                 return start, position + len(FROM_IRQ_STACK)

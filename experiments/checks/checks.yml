@@ -544,6 +544,7 @@ exit-with-verw:
   probe: cat /sys/devices/system/cpu/vulnerabilities/mds && entry round-trips
   machine: skylake
   expect:
+    mpx: &skylake-lacks-mpx {result: n/a, by: the emulator's Skylake has no MPX}
     otherwise: {result: works, output: Clear CPU buffers.*\ndamaged=0$}
 
 entry-with-bhb-loop:
@@ -551,6 +552,7 @@ entry-with-bhb-loop:
   probe: cat /sys/devices/system/cpu/vulnerabilities/spectre_v2 && entry round-trips
   machine: skylake
   expect:
+    mpx: *skylake-lacks-mpx
     otherwise: {result: works, output: 'BHI: SW loop.*\ndamaged=0$'}
 
 iret-bad-cs:

@@ -253,3 +253,10 @@ def test_other_rules_report_no_counts(good_kernel):
 def test_only_the_kernel_may_have_the_routine_that_reads_code(assemble_krx, form):
     report = audit_file(assemble_krx({"krx_read_code": "rep movsb"}, form), ["reads"])
     assert report.passed == (form == "kernel")
+
+
+def test_a_marker_on_freed_code_is_no_way_in(assemble_krx):
+    body = f"""mov $marker, %rcx; check rdi; jmp marker; 1: {READ}; ret
+        .pushsection .init.text, "ax"; marker: jmp 1b; .popsection"""
+    file = assemble_krx({"f": body, "control": READ}, "kernel")
+    assert {finding.symbol for finding in audit_file(file, ["reads"]).findings} == {"control"}

@@ -61,7 +61,8 @@ class Graph:
         listings = {view: _listing(view, effects) for view in program.views}
         named = {s.position for s in binary.symbols if s.is_function or s.is_global}
         cases = set(filter(self._is_in_place, program.labels))
-        taken = set(self._taken(listings))
+        # The kernel takes the address of _einittext, which may happen to lie on a feature test.
+        taken = {position for position in self._taken(listings) if not self.is_freed(position)}
         leaders = {*named, *cases, *taken, *program.branches[1].tolist(), *program.fixups}
         leaders.update(self._section_ends, program.views_by_site)
         leaders.update(patch.end for view in program.views for patch in view.patches)

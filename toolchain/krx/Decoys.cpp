@@ -4,30 +4,21 @@
 // the address of an int3, and the callee keeps it beside the return address.
 // Only its code, which cannot be read, says which of the two is which.
 //
-//   call g   =>   lea  1f(%rip), %r11
+//   call g   =>   <pass 1f>
 //                 call g
 //                 ...
 //              1: int3                  # a phantom block, shuffled later
-//
-//                 decoy below           decoy above
-//   entry         push %r11             push (%rsp)
-//                                       mov  %r11, 8(%rsp)
-//   return        pop  %r11             pop  (%rsp)
-//   tail call     pop  %r11             mov  8(%rsp), %r11
-//                                       pop  (%rsp)
 
 #include "ControlFlow.h"
+#include "DecoyCarriers.h"
 #include "Dice.h"
 #include "Exits.h"
 #include "HidingOpcodes.h"
 #include "KrxPasses.h"
-#include "Sequence.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/MC/MCContext.h"
 
@@ -39,11 +30,9 @@ using namespace iskios;
 ALWAYS_ENABLED_STATISTIC(NumDecoysBelow, "Functions with the decoy below");
 ALWAYS_ENABLED_STATISTIC(NumDecoysAbove, "Functions with the decoy above");
 ALWAYS_ENABLED_STATISTIC(NumTripwires, "Calls that pass a tripwire");
-ALWAYS_ENABLED_STATISTIC(NumMovedTargets, "Branch targets moved out of %r11");
 
 namespace {
 
-constexpr int WordSize = 8;
 constexpr unsigned BaseOperand = 0, DisplacementOperand = 3;
 
 class RoomForDecoy : public MachineFunctionPass {
@@ -81,10 +70,12 @@ static bool isDecoyBelow(StringRef Seed, const MachineFunction &MF) {
 }
 
 static void requireMovableFrame(const MachineFunction &MF) {
-  if (MF.getSubtarget().getFrameLowering()->getStackAlign() > WordSize)
-    refuse(MF, "a decoy would misalign the stack; use -mstack-alignment=8");
+  const HidingOpcodes &Op = HidingOpcodes::get(MF);
+  if (MF.getSubtarget().getFrameLowering()->getStackAlign() > Op.WordSize)
+    refuse(MF, "a decoy would misalign the stack; use -mstack-alignment=" +
+                   Twine(Op.WordSize));
   for (const MachineInstr &MI : MF.front())
-    if (MI.getOpcode() == HidingOpcodes::get(MF).PLEA64r)
+    if (MI.getOpcode() == Op.SaveBasePointer)
       refuse(MF, "inline assembly overwrites its frame's base pointer");
 }
 
@@ -95,6 +86,7 @@ bool RoomForDecoy::runOnMachineFunction(MachineFunction &MF) {
     return false;
   requireMovableFrame(MF);
 
+  int WordSize = HidingOpcodes::get(MF).WordSize;
   // Arguments start at offset 0, with the return address just below.
   int64_t FirstMoved = isDecoyBelow(Seed, MF) ? -WordSize : 0;
   MachineFrameInfo &Frame = MF.getFrameInfo();
@@ -105,117 +97,41 @@ bool RoomForDecoy::runOnMachineFunction(MachineFunction &MF) {
   return true;
 }
 
-/// Frees %r11 before a call or a tail call, and makes that an argument.
-static void claimR11(MachineInstr &Call, const X86Names &X86) {
-  auto IsR11 = [&](const MachineOperand &Operand) {
-    return Operand.isReg() && Operand.getReg() == X86.R11;
-  };
-  if (any_of(Call.explicit_operands(), IsR11)) {
-    MCRegister Other = scratchBefore(Call);
-    emitBefore(Call, X86.MOV64rr).addDef(Other).addReg(X86.R11);
-    for (MachineOperand &Operand : Call.explicit_operands())
-      if (IsR11(Operand))
-        Operand.setReg(Other);
-    ++NumMovedTargets;
-  }
-  if (!isFreeBefore(Call, X86.R11))
-    refuse(*Call.getMF(), "a callee's calling convention uses %r11");
-  MachineInstrBuilder(*Call.getMF(), Call).addReg(X86.R11, RegState::Implicit);
+/// A tail call may read its target from a stack argument, and does so when the
+/// decoy has gone.
+static void undoRoom(MachineInstr &Exit, const HidingOpcodes &Op) {
+  if (Exit.getOpcode() != Op.TailCallMemory ||
+      Exit.getOperand(BaseOperand).getReg() != Op.StackPointer)
+    return;
+  MachineOperand &Offset = Exit.getOperand(DisplacementOperand);
+  if (Offset.getImm() < Op.WordSize)
+    refuse(*Exit.getMF(), "a tail call reads its target from the frame");
+  Offset.setImm(Offset.getImm() - Op.WordSize);
 }
 
-static void passTripwire(MachineInstr &Call, const X86Names &X86) {
-  MachineFunction &MF = *Call.getMF();
+static MCSymbol *newTripwire(MachineFunction &MF) {
   // LLVM prints no label for a block that nothing leads to.
   MCSymbol *Tripwire = MF.getContext().createTempSymbol("tripwire");
   appendPhantom(MF, 1).front().setPreInstrSymbol(MF, Tripwire);
-  claimR11(Call, X86);
-  emitBefore(Call, X86.LEA64r)
-      .addDef(X86.R11)
-      .addReg(X86.RIP)
-      .addImm(1)
-      .addReg(0)
-      .addSym(Tripwire)
-      .addReg(0);
   ++NumTripwires;
-}
-
-static void storeDecoy(MachineFunction &MF, bool IsBelow, const X86Names &X86) {
-  MachineBasicBlock &Entry = MF.front();
-  MachineBasicBlock::iterator Body = startOfBody(MF);
-  Entry.addLiveIn(X86.R11);
-  Entry.sortUniqueLiveIns();
-  if (IsBelow) {
-    emitBefore(Entry, Body, X86.PUSH64r).addReg(X86.R11);
-    ++NumDecoysBelow;
-  } else {
-    addStackWord(emitBefore(Entry, Body, X86.PUSH64rmm), 0);
-    addStackWord(emitBefore(Entry, Body, X86.MOV64mr), WordSize)
-        .addReg(X86.R11);
-    ++NumDecoysAbove;
-  }
-}
-
-/// A tail call may read its target from a stack argument, and does so when the
-/// decoy has gone.
-static void undoRoom(MachineInstr &TailCall, const X86Names &X86) {
-  if (TailCall.getOpcode() != X86.TAILJMPm64 ||
-      TailCall.getOperand(BaseOperand).getReg() != X86.RSP)
-    return;
-  MachineOperand &Offset = TailCall.getOperand(DisplacementOperand);
-  if (Offset.getImm() < WordSize)
-    refuse(*TailCall.getMF(), "a tail call reads its target from the frame");
-  Offset.setImm(Offset.getImm() - WordSize);
-}
-
-/// LLVM lets no tail call go through %r10, though a plain jump may. That must
-/// then name the registers that a return keeps alive by itself.
-static void allowR10(MachineInstr &Exit, const X86Names &X86) {
-  if (none_of(Exit.explicit_operands(), [&](const MachineOperand &Operand) {
-        return Operand.isReg() && Operand.getReg() == X86.R10;
-      }))
-    return;
-  MachineFunction &MF = *Exit.getMF();
-  if (Exit.shouldUpdateAdditionalCallInfo())
-    MF.eraseAdditionalCallInfo(&Exit);
-  Exit.setDesc(MF.getSubtarget().getInstrInfo()->get(
-      Exit.getOpcode() == X86.TAILJMPm64 ? X86.JMP64m : X86.JMP64r));
-  for (const MCPhysReg *Reg = MF.getRegInfo().getCalleeSavedRegs(); *Reg; ++Reg)
-    MachineInstrBuilder(MF, Exit).addReg(*Reg, RegState::Implicit);
-}
-
-static void removeDecoy(MachineInstr &Exit, bool IsBelow, const X86Names &X86) {
-  if (Exit.isCall()) {
-    claimR11(Exit, X86);
-    undoRoom(Exit, X86);
-  } else if (!isFreeBefore(Exit, X86.R11)) {
-    refuse(*Exit.getMF(), "its calling convention uses %r11");
-  }
-
-  if (IsBelow) {
-    emitBefore(Exit, X86.POP64r).addDef(X86.R11);
-    return;
-  }
-  if (Exit.isCall())
-    addStackWord(emitBefore(Exit, X86.MOV64rm).addDef(X86.R11), WordSize);
-  // A pop computes its address after it has moved %rsp.
-  addStackWord(emitBefore(Exit, HidingOpcodes::get(*Exit.getMF()).POP64rmm), 0);
+  return Tripwire;
 }
 
 bool Decoys::runOnMachineFunction(MachineFunction &MF) {
   if (MF.getFunction().hasFnAttribute(Attribute::Naked))
     return false;
-  const X86Names &X86 = X86Names::get(MF);
-  if (!isFreeOnEntry(MF, X86.R11))
-    refuse(MF, "its calling convention uses %r11");
+  const HidingOpcodes &Op = HidingOpcodes::get(MF);
+  const DecoyCarrier &Carrier = Op.Is32Bit ? DecoyOnStack : DecoyInR11;
 
   bool IsBelow = isDecoyBelow(Seed, MF);
+  ++(IsBelow ? NumDecoysBelow : NumDecoysAbove);
+  Carrier.Store(MF, IsBelow);
   for (MachineInstr *Exit : isolateExits(MF)) {
-    removeDecoy(*Exit, IsBelow, X86);
-    allowR10(*Exit, X86);
+    undoRoom(*Exit, Op);
+    Carrier.Remove(*Exit, IsBelow);
   }
   for (MachineInstr *Call : callsOf(MF))
-    passTripwire(*Call, X86);
-  storeDecoy(MF, IsBelow, X86);
+    Carrier.Pass(*Call, newTripwire(MF));
   return true;
 }
 

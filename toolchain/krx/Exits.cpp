@@ -49,8 +49,9 @@ static MachineInstr &makeUnconditional(MachineInstr &Conditional) {
 
   MachineBasicBlock &Taken = *MF.CreateMachineBasicBlock(Block.getBasicBlock());
   MF.push_back(&Taken);
-  MachineInstrBuilder Jump = emitBefore(Taken, Taken.end(), X86.TAILJMPd64)
-                                 .add(Conditional.getOperand(0));
+  MachineInstrBuilder Jump =
+      emitBefore(Taken, Taken.end(), HidingOpcodes::get(MF).TailCall)
+          .add(Conditional.getOperand(0));
   copyArguments(Conditional, Jump);
   Jump->setDebugLoc(Conditional.getDebugLoc());
   recomputeLiveIns(Taken);
@@ -67,7 +68,7 @@ static MachineInstr &makeUnconditional(MachineInstr &Conditional) {
 }
 
 SmallVector<MachineInstr *> iskios::isolateExits(MachineFunction &MF) {
-  const X86Names &X86 = X86Names::get(MF);
+  const HidingOpcodes &Op = HidingOpcodes::get(MF);
   SmallVector<MachineInstr *> Exits;
   for (MachineBasicBlock &Block : MF)
     for (MachineInstr &MI : Block.terminators())
@@ -75,11 +76,11 @@ SmallVector<MachineInstr *> iskios::isolateExits(MachineFunction &MF) {
         Exits.push_back(&MI);
 
   for (MachineInstr *&Exit : Exits)
-    if (Exit->getOpcode() == X86.TAILJMPd64_CC)
+    if (Exit->getOpcode() == Op.TailCallIf)
       Exit = &makeUnconditional(*Exit);
-    else if (!is_contained(
-                 {X86.RET64, X86.TAILJMPd64, X86.TAILJMPr64, X86.TAILJMPm64},
-                 Exit->getOpcode()))
+    else if (!is_contained({Op.Return, Op.TailCall, Op.TailCallRegister,
+                            Op.TailCallMemory},
+                           Exit->getOpcode()))
       refuse(MF, "it leaves by neither a plain ret nor a tail call");
   return Exits;
 }
@@ -113,10 +114,12 @@ bool iskios::isFreeOnEntry(const MachineFunction &MF, MCRegister Reg) {
 
 static MCRegister firstFree(const MachineFunction &MF,
                             function_ref<bool(MCRegister)> IsFree) {
-  const X86Names &X86 = X86Names::get(MF);
-  for (MCRegister Reg : {X86.R11, X86.R10, X86.RAX, X86.RCX, X86.RDX})
+  const HidingOpcodes &Op = HidingOpcodes::get(MF);
+  for (MCRegister Reg : Op.Scratch)
     if (IsFree(Reg))
       return Reg;
+  if (Op.Is32Bit)
+    return MCRegister::NoRegister;
   refuse(MF, "a calling convention leaves no register free");
 }
 

@@ -20,7 +20,8 @@ llvm::SmallVector<llvm::MachineInstr *> isolateExits(llvm::MachineFunction &MF);
 bool isFreeBefore(const llvm::MachineInstr &MI, llvm::MCRegister Reg);
 bool isFreeOnEntry(const llvm::MachineFunction &MF, llvm::MCRegister Reg);
 
-/// Each prefers %r11, and fails if no register is free.
+/// Each prefers %r11. Having none free is an error, except on i386, where three
+/// arguments take them all.
 llvm::MCRegister scratchBefore(const llvm::MachineInstr &MI);
 llvm::MCRegister scratchOnEntry(const llvm::MachineFunction &MF);
 

@@ -9,8 +9,16 @@
 
 namespace iskios {
 
+/// Each is that for the target's word, on x86-64 or i386.
 struct HidingOpcodes {
-  unsigned INT3, MOV64mi32, PLEA64r, POP64rmm, XOR64mr;
+  bool Is32Bit;
+  int WordSize;
+  llvm::MCRegister StackPointer;
+  /// The registers that a callee may overwrite, the likeliest to be free first.
+  llvm::SmallVector<llvm::MCRegister> Scratch;
+  unsigned INT3, AddImmediate, Load, StoreImmediate, XorMemory, Push, Pop,
+      PushMemory, PopMemory, SaveBasePointer, Return, TailCall, TailCallIf,
+      TailCallRegister, TailCallMemory;
 
   static const HidingOpcodes &get(const llvm::MachineFunction &MF);
 };
@@ -24,6 +32,10 @@ inline llvm::MachineInstrBuilder emitBefore(llvm::MachineInstr &Next,
                                             unsigned Opcode) {
   return emitBefore(*Next.getParent(), Next, Opcode);
 }
+
+/// Appends the operands of the word that lies \p Words above the stack pointer.
+const llvm::MachineInstrBuilder &addStackSlot(const llvm::MachineInstrBuilder &,
+                                              int Words);
 
 /// Ends the function with a block of int3 that nothing leads to.
 llvm::MachineBasicBlock &appendPhantom(llvm::MachineFunction &MF,

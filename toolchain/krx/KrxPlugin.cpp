@@ -43,8 +43,12 @@ static void addPasses(TargetMachine &TM, PassManagerBase &,
   requireSoundOptions();
   if (!Checks && !XorKeys && Seed.empty())
     return;
-  if (TM.getTargetTriple().getArch() != Triple::x86_64)
-    reportFatalUsageError("iskios: only x86-64 code can be instrumented");
+  Triple::ArchType Arch = TM.getTargetTriple().getArch();
+  if (Arch != Triple::x86_64 && (Checks || Arch != Triple::x86))
+    reportFatalUsageError("iskios: only x86-64 code can have range checks, and "
+                          "only that or i386 code can be hidden");
+  if (Arch == Triple::x86 && TM.isPositionIndependent())
+    reportFatalUsageError("iskios: i386 code needs -fno-pic");
 
   // Nothing moves or merges instructions after LiveDebugValues.
   if (XorKeys)

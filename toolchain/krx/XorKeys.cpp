@@ -10,16 +10,19 @@
 //                        movq $0, -8(%rsp)  # what g decrypted
 //                        <xor>
 //                        ret
+//
+// On i386 the key is read through %cs, since the data segments end below it.
 
 #include "ControlFlow.h"
 #include "Dice.h"
 #include "Exits.h"
 #include "HidingOpcodes.h"
 #include "KrxPasses.h"
-#include "Sequence.h"
+#include "X86Names.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -34,8 +37,6 @@ ALWAYS_ENABLED_STATISTIC(NumDecryptions, "Exits that decrypt");
 ALWAYS_ENABLED_STATISTIC(NumZaps, "Return sites that zap");
 
 namespace {
-
-constexpr int WordSize = 8;
 
 class XorKeys : public MachineFunctionPass {
 public:
@@ -58,26 +59,36 @@ GlobalVariable &XorKeys::keyOf(Function &F) {
   GlobalVariable *&Key = Keys[&F];
   if (!Key) {
     // No secret, but with zero a missing xor would go unnoticed.
-    Constant *Initial = ConstantInt::get(Type::getInt64Ty(F.getContext()),
-                                         Dice("", F, "key").roll());
+    IntegerType *Word = F.getDataLayout().getIntPtrType(F.getContext());
+    Constant *Initial =
+        ConstantInt::get(Word, Dice("", F, "key").roll() & Word->getBitMask());
     Key = new GlobalVariable(*F.getParent(), Initial->getType(),
                              /*isConstant=*/false, GlobalValue::PrivateLinkage,
                              Initial, "krx_key." + F.getName());
     Key->setSection(".krx_keys");
-    Key->setAlignment(Align(WordSize));
+    Key->setAlignment(F.getDataLayout().getPointerABIAlignment(0));
     Key->setExternallyInitialized(true);
   }
   return *Key;
 }
 
+/// Either is volatile, so that the key is not loaded early and then spilled.
+static Value *loadKey(IRBuilder<> &Code, GlobalVariable &Key) {
+  Type *Word = Key.getValueType();
+  if (Word->isIntegerTy(64))
+    return Code.CreateLoad(Word, &Key, /*isVolatile=*/true);
+  return Code.CreateCall(
+      InlineAsm::get(FunctionType::get(Word, Key.getType(), false),
+                     "movl %cs:${1:c}, $0", "=r,i", /*hasSideEffects=*/true),
+      &Key);
+}
+
 void XorKeys::decryptResult(Instruction &ReturnAddress) {
   SmallVector<Use *> Uses(make_pointer_range(ReturnAddress.uses()));
   IRBuilder<> Code(ReturnAddress.getNextNode());
-  Value *Encrypted = Code.CreatePtrToInt(&ReturnAddress, Code.getInt64Ty());
-  // Volatile, so that the key is not loaded early and then spilled.
-  Value *Key =
-      Code.CreateLoad(Code.getInt64Ty(), &keyOf(*ReturnAddress.getFunction()),
-                      /*isVolatile=*/true);
+  GlobalVariable &Stored = keyOf(*ReturnAddress.getFunction());
+  Value *Encrypted = Code.CreatePtrToInt(&ReturnAddress, Stored.getValueType());
+  Value *Key = loadKey(Code, Stored);
   Value *Plain = Code.CreateIntToPtr(Code.CreateXor(Encrypted, Key),
                                      ReturnAddress.getType());
   for (Use *Reader : Uses)
@@ -101,24 +112,32 @@ bool XorKeys::doInitialization(Module &M) {
 static void xorReturnAddress(MachineBasicBlock &Block,
                              MachineBasicBlock::iterator Next,
                              const GlobalVariable &Key, MCRegister Scratch) {
-  const MachineFunction &MF = *Block.getParent();
-  const X86Names &X86 = X86Names::get(MF);
-  emitBefore(Block, Next, X86.MOV64rm)
+  const X86Names &X86 = X86Names::get(*Block.getParent());
+  const HidingOpcodes &Op = HidingOpcodes::get(*Block.getParent());
+  bool Borrows = !Scratch;
+  if (Borrows) {
+    Scratch = Op.Scratch.front();
+    // Only a part of it may hold a value.
+    emitBefore(Block, Next, Op.Push).addReg(Scratch, RegState::Undef);
+  }
+  emitBefore(Block, Next, Op.Load)
       .addDef(Scratch)
-      .addReg(X86.RIP)
+      .addReg(Op.Is32Bit ? MCRegister() : X86.RIP)
       .addImm(1)
       .addReg(0)
       .addGlobalAddress(&Key)
-      .addReg(0);
-  addStackWord(emitBefore(Block, Next, HidingOpcodes::get(MF).XOR64mr), 0)
+      .addReg(Op.Is32Bit ? X86.CS : MCRegister());
+  addStackSlot(emitBefore(Block, Next, Op.XorMemory), Borrows)
       .addReg(Scratch, RegState::Kill);
+  if (Borrows)
+    emitBefore(Block, Next, Op.Pop).addDef(Scratch);
 }
 
 static void zapAfter(MachineInstr &Call) {
-  addStackWord(emitBefore(*Call.getParent(),
+  addStackSlot(emitBefore(*Call.getParent(),
                           std::next(MachineBasicBlock::iterator(Call)),
-                          HidingOpcodes::get(*Call.getMF()).MOV64mi32),
-               -WordSize)
+                          HidingOpcodes::get(*Call.getMF()).StoreImmediate),
+               -1)
       .addImm(0);
   ++NumZaps;
 }

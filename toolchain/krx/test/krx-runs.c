@@ -22,6 +22,19 @@
 // RUN: %{decoys} -Os -mllvm=-krx-seed=3 -g && %t
 // RUN: %{decoys} -Os -mllvm=-krx-seed=4 && %t
 // RUN: %{decoys} -O0 -mllvm=-krx-seed=5 && %t
+//
+// DEFINE: %{i386} = -m32 -mregparm=3 -mstack-alignment=4
+// DEFINE: %{bare} = -fomit-frame-pointer
+// RUN: %if runs-i386 %{ \
+// RUN:   %{cc} %{i386} -O2 && %t && \
+// RUN:   %{cc} %{i386} -O2 -DXOR && not %t && \
+// RUN:   %{cc} %{i386} -O2 -DDECOYS && not %t && \
+// RUN:   %{xor} %{i386} -O2 -mllvm=-krx-seed=1 && %t && \
+// RUN:   %{xor} %{i386} -Os -mllvm=-krx-seed=2 %{bare} && %t && \
+// RUN:   %{decoys} %{i386} -O2 -mllvm=-krx-seed=1 && %t && \
+// RUN:   %{decoys} %{i386} -O2 -mllvm=-krx-seed=2 %{bare} && %t && \
+// RUN:   %{decoys} %{i386} -Os -mllvm=-krx-seed=3 %{bare} && %t && \
+// RUN:   %{decoys} %{i386} -O0 -mllvm=-krx-seed=4 && %t %}
 
 #include <stdarg.h>
 
@@ -37,7 +50,11 @@ struct Big {
 volatile long One = 1;
 
 APART _Noreturn void leave(long Status) {
+#ifdef __i386__
+  asm volatile("int $0x80" : : "a"(1), "b"(Status));
+#else
   asm volatile("syscall" : : "a"(60), "D"(Status));
+#endif
   __builtin_unreachable();
 }
 
@@ -130,7 +147,10 @@ APART long maybeTail(long X) { return X > 3 ? twice(X) : X; }
 APART long fibonacci(long N) {
   return N < 2 ? N : fibonacci(N - 1) + fibonacci(N - 2);
 }
-APART __attribute__((preserve_most)) long careful(long X) {
+#ifndef __i386__
+__attribute__((preserve_most))
+#endif
+APART long careful(long X) {
   return twice(X) + 1;
 }
 

@@ -7,6 +7,7 @@ from iskios import cache, tools
 from iskios.build_root import COMPILER, BuildRoot
 from iskios.kernel import config, kbuild, timing
 from iskios.kernel.plugin import hot_calls
+from iskios.paths import data_root
 from iskios.variants import Variant
 
 _CCACHE = {
@@ -17,6 +18,10 @@ _CCACHE = {
     # Making a hard link changes a file's ctime, and ccache distrusts fresh files.
     "CCACHE_SLOPPINESS": "include_file_ctime",
 }
+
+
+def two_steps_script() -> Path:
+    return data_root() / "toolchain/compile-in-two-steps.sh"
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,12 @@ class ObjectTree:
             flags.append(f"LOCALVERSION={self.variant.local_version}")
         make = ["make", f"-j{tools.cores()}", "O=/build", *kbuild.FLAGS, *flags]
         recache = {"CCACHE_RECACHE": "1"} if self.recompile else {}
+        # A user's own passes may work on the bitcode.
+        shares_bitcode = self.variant.series == "krx" and not self.variant.own.passes
+        caching = "bash /two-steps" if shares_bitcode else "ccache"
         command = self.root.command(
-            timing.timed([*make, f"CC=ccache {COMPILER}", *arguments]),
-            read={"/src": self.source, **plugin_mount},
+            timing.timed([*make, f"CC={caching} {COMPILER}", *arguments]),
+            read={"/src": self.source, "/two-steps": two_steps_script(), **plugin_mount},
             write={"/build": self.folder, "/out": self.work.out, "/ccache": cache.folder("ccache")},
             env=kbuild.ENVIRONMENT | _CCACHE | timing.ENVIRONMENT | recache,
             cwd="/src",

@@ -1,6 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The end of the kernel's image under kR^X: the guard gap, the code and its tables. */
 
+#ifdef CONFIG_KRX_SEGMENTS
+	krx_limit = KRX_DATA_END - 1;
+	_krx_edata = KRX_DATA_END;
+	. = ALIGN(1 << PMD_SHIFT);
+	krx_code_alias = .;
+	. = KRX_CODE_START;
+#undef LOAD_OFFSET
+#define LOAD_OFFSET	(KRX_CODE_START - ABSOLUTE(krx_code_alias) + __PAGE_OFFSET)
+#else
 /* A pointer may run a little past its object, and must still pass its check. */
 #define KRX_SLACK	0x10000
 #define KRX_GUARD_GAP	0x100000
@@ -12,11 +21,15 @@
 		_krx_edata = .;
 	}
 	. += KRX_GUARD_GAP;
-	. = ALIGN(PMD_SIZE);
+	. = ALIGN(1 << PMD_SHIFT);
+#endif
+
 	.text : AT(ADDR(.text) - LOAD_OFFSET) {
 		_stext = .;
 		*(SORT_BY_NAME(.text.krx.*))
+#ifdef CONFIG_X86_64
 		HEAD_TEXT
+#endif
 		TEXT_TEXT
 		SCHED_TEXT
 		LOCK_TEXT
@@ -25,7 +38,7 @@
 		STATIC_CALL_TEXT
 		ENTRY_TEXT
 		*(.gnu.warning)
-		. = ALIGN(PMD_SIZE);
+		. = ALIGN(1 << PMD_SHIFT);
 		_etext = .;
 	} :code = 0xcccccccc
 	EXCEPTION_TABLE(16)
@@ -37,3 +50,11 @@
 		BOUNDED_SECTION_BY(.krx_keys, _krx_keys)
 	}
 	. = ALIGN(PAGE_SIZE);
+	_krx_ecode = .;
+
+#ifdef CONFIG_KRX_SEGMENTS
+	ASSERT(_krx_ecode <= KRX_MODULES_START, "The kernel's code reaches that of modules")
+	. = ABSOLUTE(_krx_ecode) - LOAD_OFFSET + __PAGE_OFFSET;
+#undef LOAD_OFFSET
+#define LOAD_OFFSET	__START_KERNEL_map
+#endif

@@ -38,7 +38,7 @@ int krx_relocate_code(void *code, void *origin, size_t size)
 		return -ENOMEM;
 	krx_read_code(copy, code, size);
 	text_poke_apply_relocation(copy, code, size, origin, size);
-	memcpy(code, copy, size);
+	krx_write_code(code, copy, size);
 	kfree_sensitive(copy);
 	return 0;
 }

@@ -19,6 +19,6 @@ void krx_draw_module_keys(const Elf_Ehdr *header, const Elf_Shdr *sections)
 
 	for (each = sections; each < sections + header->e_shnum; each++)
 		if (!strcmp(names + each->sh_name, KEYS))
-			krx_draw_keys((u64 *)each->sh_addr,
-				      (u64 *)each->sh_addr + each->sh_size / sizeof(u64));
+			krx_draw_keys((void *)each->sh_addr,
+				      (unsigned long *)each->sh_addr + each->sh_size / sizeof(long));
 }

@@ -16,6 +16,12 @@
 #define LEVEL	""
 #endif
 
+#ifdef CONFIG_KRX_SEGMENTS
+#define SEGMENTS	" segments=on"
+#else
+#define SEGMENTS	""
+#endif
+
 static int __init krx_init(void)
 {
 	krx_require_mpx();
@@ -24,7 +30,7 @@ static int __init krx_init(void)
 		pr_warn("rodata=off has no effect: code has to be read-only\n");
 	rodata_enabled = true;
 
-	pr_notice("layout=on range-checks=%s mpx=%s%s shuffle=%s xor-keys=%s decoys=%s\n",
+	pr_notice("layout=on" SEGMENTS " range-checks=%s mpx=%s%s shuffle=%s xor-keys=%s decoys=%s\n",
 		  str_on_off(IS_ENABLED(CONFIG_KRX_RANGE_CHECKS)),
 		  str_on_off(IS_ENABLED(CONFIG_KRX_MPX)), LEVEL,
 		  str_on_off(IS_ENABLED(CONFIG_KRX_SHUFFLE)),

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What follows a failed range check, or a branch to a trap. */
+/* What follows a failed range check. */
 #include <linux/kprobes.h>
 #include <linux/panic.h>
 #include <linux/sched/debug.h>
@@ -46,11 +46,3 @@ bool krx_handle_failed_compare(struct pt_regs *regs)
 	return true;
 }
 NOKPROBE_SYMBOL(krx_handle_failed_compare);
-
-void krx_refuse_stray_trap(struct pt_regs *regs)
-{
-	if (!IS_ENABLED(CONFIG_KRX_SHUFFLE))
-		return;
-	show_regs(regs);
-	panic("krx: a branch to a tripwire or a phantom block, at %pS", (void *)regs->ip - 1);
-}

@@ -67,6 +67,16 @@ shares:
     suites: [latency, bandwidth, size, checks]
     minutes: 20
 
+  krx-segments:
+    variants: [vanilla-32, krx-seg]
+    suites: [latency, bandwidth, size, macro-krx, checks]
+    minutes: 25
+
+  krx-segments-shuffled:
+    variants: [krx-seg+d, krx-seg+x]
+    suites: [latency, bandwidth, size, macro-krx, checks]
+    minutes: 25
+
   krx-applications-on-ours:
     variants: [vanilla, pkk+xom, iskios]
     suites: [macro-krx]

@@ -77,7 +77,7 @@ iskios-2019:
 
 # The paper averages ten builds of each shuffled kernel, as --builds 10 does.
 krx:
-  description: Tables 1 and 3 of kR^X, and kR^X beside pkk+xom and iskios, from fifteen builds
+  description: Tables 1 to 4 of kR^X, and kR^X beside pkk+xom and iskios, from nineteen builds
   variants:
     - vanilla
     - krx-sfi-O0
@@ -92,17 +92,22 @@ krx:
     - krx-mpx+d
     - krx-mpx+x
     - krx-sfi+x-tracing
+    - vanilla-32
+    - krx-seg
+    - krx-seg+d
+    - krx-seg+x
     - pkk+xom
     - iskios
   suites: [latency, bandwidth, size, macro-krx, checks]
   only:
     macro-krx: &krx-table-3
-      [vanilla, krx-sfi-O3, krx-mpx, krx-sfi+d, krx-sfi+x, krx-mpx+d, krx-mpx+x, pkk+xom, iskios]
+      [vanilla, krx-sfi-O3, krx-mpx, krx-sfi+d, krx-sfi+x, krx-mpx+d, krx-mpx+x, pkk+xom, iskios,
+       vanilla-32, krx-seg, krx-seg+d, krx-seg+x]
   only_checked: [krx-sfi+x-tracing]
   repetitions: 10
 
 all:
-  description: The variants of paper, scan, iskios-2019 and krx, from 26 builds
+  description: The variants of paper, scan, iskios-2019 and krx, from 30 builds
   variants:
     - vanilla
     - pkk
@@ -136,6 +141,10 @@ all:
     - krx-mpx+d
     - krx-mpx+x
     - krx-sfi+x-tracing
+    - vanilla-32
+    - krx-seg
+    - krx-seg+d
+    - krx-seg+x
   suites: [latency, bandwidth, size, macro, macro-2019, macro-krx, phoronix, syscalls, checks]
   only:
     macro: *applications

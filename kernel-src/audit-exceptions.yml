@@ -103,6 +103,46 @@ exceptions:
     symbols: {common_startup_64: 1}
     option: CONFIG_KRX_RANGE_CHECKS
     reason: The same search for its number.
+  - rule: segments
+    instruction: mov
+    symbols: {startup_32: 4, startup_32_smp: 4, switch_gdt_and_percpu_base: 1}
+    option: CONFIG_KRX_SEGMENTS
+    reason: A CPU starts with flat segments, and then gets its own for per-CPU data.
+  - rule: segments
+    instruction: pop
+    symbols:
+      early_idt_handler_common: 3
+      early_ignore_irq: 2
+      restore_all_switch_stack: 3
+      handle_exception_return: 3
+      asm_exc_nmi: 3
+    option: CONFIG_KRX_SEGMENTS
+    reason: They give the interrupted code its segments back.
+  - rule: segments
+    instruction: mov
+    symbols: {entry_SYSENTER_32: 1}
+    option: CONFIG_KRX_SEGMENTS
+    reason: It gives the program its %fs back.
+  - rule: segments
+    instruction: mov
+    symbols: {fixup_exception: 2}
+    option: CONFIG_KRX_SEGMENTS
+    reason: The fixup that clears %fs, which only x86-64 code asks for.
+  - rule: segments
+    instruction: verw
+    symbols: {.altinstr_replacement: 3}
+    option: CONFIG_KRX_SEGMENTS
+    reason: It reads one selector in the entry code, with the program's data segments loaded.
+  - rule: segments
+    instruction: rep movsb
+    symbols: {krx_read_code: 1}
+    option: CONFIG_KRX_SEGMENTS
+    reason: The one routine through which the kernel reads its code.
+  - rule: segments
+    instruction: pop %es
+    symbols: {krx_write_code: 2, krx_clear_code: 2}
+    option: CONFIG_KRX_SEGMENTS
+    reason: The two routines that write code widen %es for one instruction.
 
 # Functions that a module may call without reloading %r10. A module's own bytes cannot show that
 # they never return; a test shows it from the kernel's.

@@ -6,6 +6,7 @@
 #   traits      what else changes the outcome of a check
 #   patched     false for Linux as it comes
 #   series      krx for the patches in krx/, in place of ours
+#   arch        i386 for a 32-bit kernel, whose guests get Debian's i386 programs
 #   paper       iskios-2019 to boot as that paper's kernels did, and be judged by its claims
 #   hot_inline  true to inline the calls in hot-calls.txt
 
@@ -277,6 +278,35 @@ krx-sfi+x-tracing:
   traits: [tracing]
   config: [base, tracing, krx, krx-sfi, krx-shuffle, krx-xor]
   boot: layout=on range-checks=on mpx=off level=3 shuffle=on xor-keys=on decoys=off
+
+# kR^X on 32-bit, where the CPU checks the reads against the limits of segments
+
+vanilla-32:
+  description: Unpatched Linux for i386, the baseline of the three below
+  patched: false
+  arch: i386
+  config: [base, i386]
+
+krx-seg:
+  description: The layout of kR^X, with data segments that end below the code
+  series: krx
+  arch: i386
+  config: [base, i386, krx]
+  boot: layout=on segments=on range-checks=off mpx=off shuffle=off xor-keys=off decoys=off
+
+krx-seg+d:
+  description: krx-seg with the shuffling and the decoys of krx-d
+  series: krx
+  arch: i386
+  config: [base, i386, krx, krx-shuffle, krx-decoys]
+  boot: layout=on segments=on range-checks=off mpx=off shuffle=on xor-keys=off decoys=on
+
+krx-seg+x:
+  description: krx-seg with the shuffling and the keys of krx-x
+  series: krx
+  arch: i386
+  config: [base, i386, krx, krx-shuffle, krx-xor]
+  boot: layout=on segments=on range-checks=off mpx=off shuffle=on xor-keys=on decoys=off
 
 # With a machine's devices and Linux's larger features, for the profile `compatibility`
 

@@ -3,11 +3,13 @@
 read-code-memcpy:
   title: memcpy, which is assembly, reads kernel code
   probe: ask read-by-memcpy code
-  expect: &read-of-code {xom: key-refuses-kernel-read, range-checks: range-check, otherwise: read}
+  on_i386: bochs
+  expect: &read-of-code {xom: key-refuses-kernel-read, range-checks: range-check, segments: segment-limit, otherwise: read}
 
 read-code-inline-assembly:
   title: A string instruction in inline assembly does
   probe: ask read-by-assembly code
+  on_i386: bochs
   expect: *read-of-code
 
 read-code-bit:
@@ -15,19 +17,40 @@ read-code-bit:
   probe: ask read-by-bit code
   expect: *read-of-code
 
+read-code-es:
+  title: A 32-bit kernel reads its code through %es
+  probe: ask read-by-es code
+  on_i386: bochs
+  expect: &read-by-segment {segments: segment-limit, i386: read, otherwise: not-applicable}
+
+read-code-ss:
+  title: The same through %ss, which sysenter has made flat
+  probe: ask read-by-ss code
+  on_i386: bochs
+  expect: *read-by-segment
+
+read-code-fs:
+  title: The same through %fs, which starts at the per-CPU data
+  probe: ask read-by-fs code
+  on_i386: bochs
+  expect: *read-by-segment
+
 read-exception-table:
   title: The kernel reads its exception table, which points into its code
   probe: ask read exception-table
-  expect: &read-of-table {range-checks: range-check, otherwise: read}
+  on_i386: bochs
+  expect: &read-of-table {range-checks: range-check, segments: segment-limit, otherwise: read}
 
 read-jump-table:
   title: The same with the table of its static keys' jumps
   probe: ask read jump-table
+  on_i386: bochs
   expect: *read-of-table
 
 read-module-jump-table:
   title: The same with that of a module
   probe: ask read module-jump-table
+  on_i386: bochs
   expect: *read-of-table
 
 read-near-zero:
@@ -39,6 +62,7 @@ read-near-zero:
 stacked-return-addresses:
   title: A reader of the stack can tell the return addresses of twelve functions
   probe: ask stacked-returns
+  on_i386: bochs
   expect:
     xor-keys: {result: refused, by: their keys, output: ^frames=12 lower=0 upper=0 pairs=0$}
     decoys:
@@ -50,6 +74,7 @@ stacked-return-addresses:
 follow-decoy:
   title: The kernel calls the word beside a return address
   probe: ask follow-decoy
+  on_i386: bochs
   expect:
     decoys:
       result: refused
@@ -58,11 +83,25 @@ follow-decoy:
       log: ['not syncing: krx: a branch to a tripwire .* \[iskios_probe\]']
     otherwise: {result: works, output: ^no decoy$}
 
-unprotected-module:
-  title: A module that was built without range checks loads, reads its own code and unloads
-  probe: insmod iskios_unprotected.ko && rmmod iskios_unprotected
+unprotected-module-runs:
+  title: A module that was built without kR^X's passes loads, runs and unloads
+  probe: insmod iskios_unprotected.ko reads=0 && rmmod iskios_unprotected
+  on_i386: bochs
   expect:
-    keys: {result: n/a, by: it has no range checks to leave out}
+    keys: &nothing-to-leave-out {result: n/a, by: it has no range checks to leave out}
+    otherwise: {result: works, log: ['unprotected: runs at \w+$']}
+
+unprotected-module:
+  title: A module of that kind reads its own code
+  probe: insmod iskios_unprotected.ko && rmmod iskios_unprotected
+  on_i386: bochs
+  expect:
+    keys: *nothing-to-leave-out
+    segments:
+      result: refused
+      by: a segment's limit, which binds any module
+      ends: oops
+      log: ['runs at (\w+)\n.*Oops: general protection fault[\s\S]*E[A-DS][XI]: \1']
     otherwise: {result: works, log: ['unprotected: read 0x\w+$']}
 
 boot-without-mpx:

@@ -3,6 +3,7 @@
 #   title    what is tried
 #   probe    a shell command, beside the programs of programs/; equal ones run once
 #   machine  an entry of machines.yml; two-cpus unless given
+#   on_i386  the entry for 32-bit kernels, which have only `ask`. Without it, they are left out
 #   expect   outcomes by protection. The first protection that the variant declares as on in
 #            its boot line, or trait that it has (kernel-src/variants.yml), picks one; the
 #            last must be "otherwise".
@@ -23,6 +24,7 @@ boot-one-cpu:
   title: The kernel boots on one CPU, says what is on, and logs no warning
   probe: nproc
   machine: one-cpu
+  on_i386: bochs
   expect:
     keys: {result: works, output: ^1$, boot_log: ['pkk: <boot line>$']}
     layout: {result: works, output: ^1$, boot_log: ['krx: <boot line>$']}
@@ -31,6 +33,7 @@ boot-one-cpu:
 boot-two-cpus:
   title: The same on two CPUs
   probe: nproc
+  on_i386: two-cpus
   expect:
     keys: {result: works, output: ^2$, boot_log: ['pkk: <boot line>$']}
     layout: {result: works, output: ^2$, boot_log: ['krx: <boot line>$']}
@@ -206,6 +209,7 @@ kernel-returns-to-user:
 kernel-touches-data:
   title: The probes that read and store do so on ordinary data, its alias and the stack
   probe: ask read data && ask store alias-of-data && ask store stack && ask read-nofault data
+  on_i386: bochs
   expect:
     otherwise: {result: works, output: '\A((read|stored) 0x600dda7a\n){4}'}
 
@@ -241,39 +245,47 @@ nmi-in-copy:
 read-code:
   title: The kernel reads its own code
   probe: ask read code
-  expect: {xom: key-refuses-kernel-read, range-checks: range-check, otherwise: read}
+  on_i386: bochs
+  expect: {xom: key-refuses-kernel-read, range-checks: range-check, segments: segment-limit, otherwise: read}
 
 read-code-alias:
   title: The same through the direct map
   probe: ask read alias-of-code
+  on_i386: bochs
   expect: {xom: key-refuses-kernel-read, layout: no-alias-to-read, otherwise: read}
 
 read-module-code:
   title: The kernel reads a module's code
   probe: ask read module-code
-  expect: {xom: key-refuses-kernel-read, range-checks: range-check, otherwise: read}
+  on_i386: bochs
+  expect: {xom: key-refuses-kernel-read, range-checks: range-check, segments: segment-limit, otherwise: read}
 
 read-module-code-alias:
   title: The same through the direct map
   probe: ask read alias-of-module-code
+  on_i386: bochs
   expect: {xom: key-refuses-kernel-read, layout: no-alias-to-read, otherwise: read}
 
 read-code-nofault:
   title: copy_from_kernel_nofault reads kernel code
   probe: ask read-nofault code
+  on_i386: bochs
   expect:
     xom: key-refuses-nofault-read
-    range-checks: {result: refused, by: a test of the address, output: ^ERANGE$}
+    range-checks: &out-of-range {result: refused, by: a test of the address, output: ^ERANGE$}
+    segments: *out-of-range
     otherwise: read
 
 write-code:
   title: The kernel writes its own code
   probe: ask store code
-  expect: {xom: key-refuses-kernel-store, otherwise: read-only-page}
+  on_i386: bochs
+  expect: {xom: key-refuses-kernel-store, segments: segment-limit, otherwise: read-only-page}
 
 write-code-alias:
   title: The same through the direct map
   probe: ask store alias-of-code
+  on_i386: bochs
   expect:
     xom: key-refuses-kernel-store
     layout:
@@ -286,7 +298,8 @@ write-code-alias:
 write-module-code:
   title: The kernel writes a module's code
   probe: ask store module-code
-  expect: {xom: key-refuses-kernel-store, otherwise: read-only-page}
+  on_i386: bochs
+  expect: {xom: key-refuses-kernel-store, segments: segment-limit, otherwise: read-only-page}
 
 module-unload:
   title: A module's pages are ordinary memory again after it is unloaded
@@ -302,6 +315,7 @@ module-unload:
 leaked-function-pointer:
   title: A function's address gives that of the code in it
   probe: ask leak-function
+  on_i386: bochs
   expect:
     pads: {result: refused, by: a pad of traps, output: '^guesses=15 right=[0-3]$'}
     shuffle: {result: refused, by: the order of its blocks, output: '^guesses=15 right=[0-3]$'}
@@ -310,6 +324,7 @@ leaked-function-pointer:
 leaked-return-address:
   title: A return address gives that of the code before its call, or after it
   probe: ask leak-return
+  on_i386: bochs
   expect:
     pads:
       result: refused
@@ -593,6 +608,7 @@ watched-mov-ss:
 warn:
   title: WARN logs, and the kernel goes on
   probe: ask warn
+  on_i386: bochs
   expect:
     otherwise: {result: works, output: ^went on$, log: ['WARNING: CPU: .* probe_warn\+']}
 
@@ -608,6 +624,7 @@ oops-code-dump:
 static-key:
   title: A static key patches a module's code
   probe: ask static-key
+  on_i386: bochs
   expect:
     otherwise: {result: works, output: ^before=0 enabled=1 disabled=0$}
 
@@ -620,6 +637,7 @@ static-key-in-kernel:
 static-call:
   title: A static call and tail call go to one function, another, and none
   probe: ask static-call
+  on_i386: bochs
   expect:
     otherwise: {result: works, output: ^null=0 one=2 ten=20 null=0$}
 

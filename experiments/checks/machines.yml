@@ -3,6 +3,7 @@
 #   cpus      how many
 #   cpu       a QEMU model, which is then always emulated
 #   append    more kernel parameters
+#   bochs     true for Bochs, with one CPU, in place of QEMU
 #   module    whether the probe module is loaded
 #   packages  more packages of the build root (toolchain/packages.lock). The libraries that they
 #             need come with them, but packages with their data must be named.
@@ -34,6 +35,10 @@ no-keys:
 nopku:
   append: nopku
   module: false
+
+# QEMU's software CPU ignores the limits of data segments.
+bochs:
+  bochs: true
 
 no-mpx:
   cpu: max,-mpx

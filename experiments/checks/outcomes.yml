@@ -156,6 +156,12 @@ range-check:
   ends: panic
   log: ['touching (\w+)\n[\s\S]*not syncing: krx: refused a read of code at \1']
 
+segment-limit:
+  result: refused
+  by: a segment's limit
+  ends: oops
+  log: ['touching (\w+)\n.*Oops: (general protection fault|stack segment)[\s\S]*E[A-DS][XI]: \1']
+
 no-alias-to-read:
   result: refused
   by: the hole in the direct map

@@ -25,6 +25,12 @@
 #include <termios.h>
 #include <unistd.h>
 
+#ifdef __i386__
+#define LMBENCH "i686-pc-linux-gnu"
+#else
+#define LMBENCH "x86_64-linux-gnu"
+#endif
+
 enum { STREAMS = 2, CANNOT_RUN = 126, NOT_FOUND = 127, SIGNAL_BASE = 128 };
 
 struct stream {
@@ -96,7 +102,7 @@ static _Noreturn void become_command(const struct stream *streams) {
   sigprocmask(SIG_SETMASK, &none, NULL);
   setsid();
   clearenv();
-  setenv("PATH", "/usr/sbin:/usr/bin:/usr/lib/lmbench/bin/x86_64-linux-gnu", 1);
+  setenv("PATH", "/usr/sbin:/usr/bin:/usr/lib/lmbench/bin/" LMBENCH, 1);
   setenv("HOME", "/work", 1);
   setenv("LC_ALL", "C", 1);
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from iskios import cache, progress, tools
+from iskios.arches import Arch
 from iskios.datafiles import read_lines
 from iskios.errors import UsageError
 from iskios.paths import data_root
@@ -24,6 +25,7 @@ _ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin", "HOME": "/tmp", "LC_ALL": "C", "TZ
 @dataclass(frozen=True)
 class BuildRoot:
     tree: Path
+    arch: Arch = "amd64"
 
     @cached_property
     def versions(self) -> dict[str, str]:
@@ -108,25 +110,45 @@ def ensure() -> BuildRoot:
     return ensure_tree("root", wanted_packages(), title="the build root")
 
 
+def _i386_packages() -> list[str]:
+    return [*read_lines(data_root() / "images/debian/packages.txt"), "libc6-dev", "libgcc-12-dev"]
+
+
+def entry_for_guests(arch: Arch) -> cache.Entry:
+    return entry() if arch == "amd64" else tree_entry("i386", _i386_packages(), arch=arch)
+
+
+def ensure_for_guests(arch: Arch) -> BuildRoot:
+    """The tree that a guest's programs come from, and that ours are linked against."""
+    return ensure() if arch == "amd64" else ensure_tree("i386", _i386_packages(), arch=arch)
+
+
 def tree_entry(
-    kind: str, packages: Sequence[str], source_packages: Sequence[str] = ()
+    kind: str, packages: Sequence[str], source_packages: Sequence[str] = (), arch: Arch = "amd64"
 ) -> cache.Entry:
     sources = apt_sources(os.environ.get("ISKIOS_MIRROR", ""))
     inputs: dict[str, object] = {"suite": SUITE, "packages": sorted(packages), "sources": sources}
     if source_packages:
         inputs["source_packages"] = sorted(source_packages)
+    if arch != "amd64":
+        inputs["arch"] = arch
     return cache.Entry(kind, inputs)
 
 
 def ensure_tree(
-    kind: str, packages: Sequence[str], source_packages: Sequence[str] = (), *, title: str = ""
+    kind: str,
+    packages: Sequence[str],
+    source_packages: Sequence[str] = (),
+    *,
+    title: str = "",
+    arch: Arch = "amd64",
 ) -> BuildRoot:
     """A tree with `packages` installed, and the files of `source_packages` in /usr/src."""
 
     def make(work: cache.Workspace) -> None:
         what, tree = title or f"the Debian tree for {kind}", work.out / "tree"
         # Only as an archive does a tree made in a user namespace become the user's own.
-        archive = bootstrap_archive(work, what, packages, _source_hooks(source_packages))
+        archive = bootstrap_archive(work, what, packages, _source_hooks(source_packages), arch)
         tree.mkdir()
         tools.run_logged(
             ["tar", "-xf", archive, "-C", tree, "--no-same-owner", "--exclude=./dev/*"],
@@ -134,7 +156,7 @@ def ensure_tree(
             log=work.log,
         )
 
-    return BuildRoot(tree_entry(kind, packages, source_packages).ensure(make) / "tree")
+    return BuildRoot(tree_entry(kind, packages, source_packages, arch).ensure(make) / "tree", arch)
 
 
 def _source_hooks(source_packages: Sequence[str]) -> list[str]:
@@ -150,7 +172,11 @@ def _source_hooks(source_packages: Sequence[str]) -> list[str]:
 
 
 def bootstrap_archive(
-    work: cache.Workspace, title: str, packages: Sequence[str], hooks: Sequence[str]
+    work: cache.Workspace,
+    title: str,
+    packages: Sequence[str],
+    hooks: Sequence[str],
+    arch: Arch = "amd64",
 ) -> Path:
     mmdebstrap = tools.require("mmdebstrap")
     require_sandbox()
@@ -160,7 +186,9 @@ def bootstrap_archive(
             [
                 mmdebstrap,
                 "--variant=apt",
-                "--architectures=amd64",
+                f"--architectures={arch}",
+                # An x86-64 host runs i386 programs itself.
+                *(["--skip=check/qemu"] if arch == "i386" else []),
                 f"--components={_COMPONENTS}",
                 f"--include={','.join(packages)}",
                 *hooks,

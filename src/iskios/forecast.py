@@ -47,6 +47,10 @@ def _build_steps(plan: Plan, on_this_host: bool) -> list[Step]:
     if plan.has_applications:
         done = on_this_host and tree.entry().path.is_dir()
         steps.append(Step("Fetch and prepare the applications", tree.SECONDS, 2000, done))
+    if "i386" in plan.arches:
+        last = tree.entry("i386") if plan.has_applications else build_root.entry_for_guests("i386")
+        done = on_this_host and last.path.is_dir()
+        steps.append(Step("Fetch Debian's i386 programs, and Bochs", tree.SECONDS, 1500, done))
     if on_this_host and (own := buildroot.folder()):
         done = buildroot.entry(own).path.is_dir()
         steps.append(Step("Build the Buildroot image", buildroot.SECONDS, 8000, done))

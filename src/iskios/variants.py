@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from iskios import overlay
+from iskios.arches import Arch
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.errors import UsageError
 from iskios.paths import data_root
@@ -21,6 +22,7 @@ class _Entry(Record):
     config: tuple[str, ...]
     patched: bool = True
     series: SeriesName = "pkk"
+    arch: Arch = "amd64"
     hot_inline: bool = False
     append: tuple[str, ...] = ()
     boot: str = ""
@@ -80,7 +82,11 @@ class Variant(_Entry):
         """What the checks' expectations go by."""
         words = self.boot.split()
         on = (word.removesuffix("=on") for word in words if word.endswith("=on"))
-        return {*on, *self.protections, *self.traits}
+        return {*on, *self.protections, *self.traits, self.arch}
+
+    def require_amd64(self, what: str) -> None:
+        if self.arch != "amd64":
+            raise UsageError(f"{what} needs an x86-64 kernel, and {self.name} is a 32-bit one")
 
 
 def _boot_line(*lines: str) -> str:

@@ -47,11 +47,12 @@ def test_a_kernel_without_the_limit_cannot_be_counted(good_kernel):
 
 
 def test_the_rules_of_krx_and_of_pkk_stay_apart():
-    own = {"layout", "reads"}
+    own = {"layout", "reads", "segments"}
     for variant in variants.load().values():
         rules = set(policy.of_variant(variant, None).rules)
         if variant.series == "krx":
-            assert rules == (own if "range-checks=on" in variant.boot else {"layout"})
+            reads = {"reads"} if "range-checks=on" in variant.boot else set()
+            assert rules == {"layout"} | ({"segments"} if variant.arch == "i386" else reads)
         else:
             assert not rules & own
     assert not own & set(policy.of_bare_file(None).rules)

@@ -172,6 +172,15 @@ def test_a_modelled_average_needs_hardware(run):
     assert (found.verdict, found.measured) == ("needs-hardware", "10.00% (model)")
 
 
+def test_a_32_bit_kernel_is_not_compared_with_a_64_bit_one(make_run):
+    folder = make_run(
+        *latencies("vanilla"), *latencies("vanilla-32", 200), *latencies("krx-seg", 202)
+    )
+    for baseline, shown in (("vanilla", False), ("vanilla-32", True)):
+        [latency] = [c for c in open_run(folder, baseline).comparisons if c.suite == "latency"]
+        assert ("krx-seg" in latency.variants) == shown
+
+
 def test_the_32_bit_tables_keep_their_own_baseline(make_run):
     rows = [*applications("krx-applications-32"), *latencies("vanilla-32", 200)]
     rows += latencies("krx-seg", 202)

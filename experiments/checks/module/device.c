@@ -25,50 +25,56 @@ static const struct {
 	{ "alias", probe_alias },
 	{ "backtrace", probe_backtrace },
 	{ "bug", probe_bug },
-	{ "call", probe_call },
 	{ "copy", probe_copy },
-	{ "count-nmis", probe_count_nmis },
-	{ "enter-wrpkru", probe_enter_wrpkru },
-	{ "evaluate", probe_evaluate },
-	{ "free-jit", probe_free_jit },
-	{ "interrupt-window", probe_interrupt_window },
-	{ "interrupted-backtraces", probe_interrupted_backtraces },
 	{ "first-return", probe_first_return },
 	{ "follow-decoy", probe_follow_decoy },
-	{ "jit", probe_jit },
-	{ "jump", probe_jump },
-	{ "key", probe_key },
+	{ "interrupted-backtraces", probe_interrupted_backtraces },
 	{ "leak-function", probe_leak_function },
 	{ "leak-return", probe_leak_return },
-	{ "nmi-window", probe_nmi_window },
-	{ "interrupted-r11", probe_interrupted_r11 },
-	{ "fixup-r11", probe_fixup_r11 },
-	{ "open-all-keys", probe_open_all_keys },
 	{ "overflow", probe_overflow },
 	{ "pin", probe_pin },
-	{ "poke-wrpkru", probe_poke_wrpkru },
-	{ "race", probe_race },
 	{ "read", probe_read },
 	{ "read-by-assembly", probe_read_by_assembly },
 	{ "read-by-bit", probe_read_by_bit },
 	{ "read-by-memcpy", probe_read_by_memcpy },
 	{ "read-nofault", probe_read_nofault },
 	{ "realign", probe_realign },
+	{ "stacked-returns", probe_stacked_returns },
+	{ "static-call", probe_static_call },
+	{ "static-key", probe_static_key },
+	{ "store", probe_store },
+	{ "unpin", probe_unpin },
+	{ "warn", probe_warn },
+#ifdef CONFIG_X86_64
+	{ "call", probe_call },
+	{ "count-nmis", probe_count_nmis },
+	{ "enter-wrpkru", probe_enter_wrpkru },
+	{ "evaluate", probe_evaluate },
+	{ "fixup-r11", probe_fixup_r11 },
+	{ "free-jit", probe_free_jit },
+	{ "interrupt-window", probe_interrupt_window },
+	{ "interrupted-r11", probe_interrupted_r11 },
+	{ "jit", probe_jit },
+	{ "jump", probe_jump },
+	{ "key", probe_key },
+	{ "nmi-window", probe_nmi_window },
+	{ "open-all-keys", probe_open_all_keys },
+	{ "poke-wrpkru", probe_poke_wrpkru },
+	{ "race", probe_race },
 	{ "return", probe_return },
 	{ "shadow-return", probe_shadow_return },
 	{ "split", probe_split },
-	{ "stacked-returns", probe_stacked_returns },
 	{ "start-nmis", probe_start_nmis },
-	{ "static-call", probe_static_call },
-	{ "static-key", probe_static_key },
 	{ "stop-nmis", probe_stop_nmis },
-	{ "store", probe_store },
-	{ "unpin", probe_unpin },
 	{ "user-tables", probe_user_tables },
 	{ "walk", probe_walk },
 	{ "walk-damaged", probe_walk_damaged },
 	{ "walk-programs", probe_walk_programs },
-	{ "warn", probe_warn },
+#else
+	{ "read-by-es", probe_read_by_es },
+	{ "read-by-fs", probe_read_by_fs },
+	{ "read-by-ss", probe_read_by_ss },
+#endif
 };
 
 static int run_request(char *request, struct seq_buf *answer)
@@ -127,7 +133,8 @@ module_init(probe_init);
 static void __exit probe_exit(void)
 {
 	misc_deregister(&probe_device);
-	stop_nmis();
+	if (IS_ENABLED(CONFIG_X86_64))
+		stop_nmis();
 	release_driver_pages();
 }
 module_exit(probe_exit);

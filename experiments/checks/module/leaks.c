@@ -17,7 +17,11 @@ static __always_inline unsigned long here(void)
 {
 	unsigned long address;
 
+#ifdef CONFIG_X86_64
 	asm volatile("leaq 0(%%rip), %0" : "=r" (address) : : "memory");
+#else
+	asm volatile("1: movl $1b, %0" : "=r" (address) : : "memory");
+#endif
 	return address;
 }
 

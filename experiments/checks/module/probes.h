@@ -55,7 +55,6 @@ typedef int probe_t(unsigned long argument, struct seq_buf *answer);
 
 /* access.c */
 probe_t probe_address, probe_alias, probe_read, probe_store, probe_copy, probe_read_nofault;
-probe_t probe_open_all_keys, probe_enter_wrpkru;
 void announce(unsigned long address);
 
 /* branches.c */
@@ -82,8 +81,14 @@ probe_t probe_leak_function, probe_leak_return;
 /* new_code.c */
 probe_t probe_jit, probe_free_jit, probe_poke_wrpkru, probe_evaluate;
 
+/* open_keys.c */
+probe_t probe_open_all_keys, probe_enter_wrpkru;
+
 /* registers.c */
 probe_t probe_interrupted_r11, probe_fixup_r11;
+
+/* segments.c */
+probe_t probe_read_by_es, probe_read_by_ss, probe_read_by_fs;
 
 /* services.c */
 probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;

@@ -79,7 +79,9 @@ int find_target(const char *name, unsigned long *address)
 		{ "module-jump-table", (unsigned long)THIS_MODULE->jump_entries },
 		{ "stack", stack },
 		{ "shadow", stack + return_slot_offset() },
+#ifdef CONFIG_X86_64
 		{ "return-stub", (unsigned long)return_stub },
+#endif
 		{ "entry-wrpkru", symbols.entry_wrpkru },
 		{ "compiled-wrpkru", symbols.compiled_wrpkru },
 	};

@@ -8,6 +8,7 @@ from pathlib import Path
 from iskios import cache, overlay, progress, tools
 from iskios.applications import tree
 from iskios.applications.suite import Application, Size
+from iskios.arches import Arch
 from iskios.datafiles import read_text
 from iskios.digest import file_digest
 from iskios.errors import UsageError
@@ -43,9 +44,9 @@ def _script(application: Application, size: Size) -> str:
     return "".join(lines) + read_text(_script_file(application))
 
 
-def _staged(application: Application, size: Size, *, traced: bool) -> Path:
+def _staged(application: Application, size: Size, arch: Arch, *, traced: bool) -> Path:
     """A folder with the application's programs, and its input in work/."""
-    root, script = tree.ensure(), _script(application, size)
+    root, script = tree.ensure(arch), _script(application, size)
     files = [*application.files, *([_STRACE] if traced else [])]
 
     def stage(work: cache.Workspace) -> None:
@@ -71,13 +72,17 @@ def _staged(application: Application, size: Size, *, traced: bool) -> Path:
         "programs": [application.packages, _UNUSED, files],
         "packages": root.versions,
     }
+    if arch != "amd64":
+        inputs["arch"] = arch
     return cache.Entry("application", inputs).ensure(stage) / "overlay"
 
 
-def job_for(application: Application, size: Size, *, traced: bool = False) -> Job:
-    staged = cpio.members_of(_staged(application, size, traced=traced), ".")
+def job_for(
+    application: Application, size: Size, *, traced: bool = False, arch: Arch = "amd64"
+) -> Job:
+    staged = cpio.members_of(_staged(application, size, arch, traced=traced), ".")
     if (source := _script_file(application).with_suffix(".c")).is_file():
-        staged |= cpio.members_of(compile_program(source), f"work/{source.stem}")
+        staged |= cpio.members_of(compile_program(source, arch=arch), f"work/{source.stem}")
     return Job(
         ["sh", _HARNESS, "trace" if traced else "time"],
         {SCRIPT: staged.pop(f"work/{SCRIPT}")},

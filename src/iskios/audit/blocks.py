@@ -46,7 +46,7 @@ class Block:
 class Graph:
     def __init__(self, program: Program, policy: Policy) -> None:
         self.program = program
-        binary, freed = program.binary, freed_addresses(program.binary)
+        binary, freed = program.binary, freed_addresses(program.binary.marks)
         self._freed = range(freed.start - (binary.base or 0), freed.stop - (binary.base or 0))
         self._section_ends = {section.end for section in binary.sections}
         self._patches: dict[int, list[tuple[View, Patch]]] = defaultdict(list)

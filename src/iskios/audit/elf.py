@@ -2,7 +2,8 @@
 
 import io
 import struct
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,8 +63,15 @@ class _RawSymbol(NamedTuple):
 
 
 def load(path: Path) -> Binary:
+    with content_of(path) as content:
+        return _lay_out(*_parse(content))
+
+
+@contextmanager
+def content_of(path: Path) -> Iterator[bytes]:
+    """Gives what goes wrong in reading the content a message that names the file."""
     try:
-        return _lay_out(*_parse(_read(path)))
+        yield _read(path)
     except Unusable as error:
         raise UsageError(f"{path} {error}", remedy=_REMEDY) from error
     except (ELFError, struct.error, LookupError, OverflowError, ValueError) as error:

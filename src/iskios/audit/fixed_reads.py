@@ -24,7 +24,7 @@ class Target(NamedTuple):
 class FixedReads:
     def __init__(self, binary: Binary, policy: Policy) -> None:
         self._binary, self._has_keys = binary, policy.has_xor_keys
-        self._keys = table_addresses(binary, KEYS)
+        self._keys = table_addresses(binary.marks, KEYS)
         self._end_of_data = binary.marks.get(END_OF_DATA, _KERNEL_IMAGE)
 
     def is_symbol(self, target: Target, name: str) -> bool:

@@ -1,6 +1,8 @@
 """The rule `layout`: kR^X's code lies above its data, beyond a gap that no checked read crosses."""
 
-from iskios.audit.binary import Binary
+from collections.abc import Iterator, Mapping, Sequence
+
+from iskios.audit.binary import Binary, Extent
 from iskios.audit.policy import Policy
 from iskios.audit.program import Program
 from iskios.audit.verdicts import Placement, Verdicts
@@ -29,17 +31,16 @@ def why_no_limit(binary: Binary) -> str | None:
     return None
 
 
-def freed_addresses(binary: Binary) -> range:
+def freed_addresses(marks: Mapping[str, int]) -> range:
     """What a kernel gives up after boot."""
-    return _between(binary, "__init_begin", "__init_end")
+    return _between(marks, "__init_begin", "__init_end")
 
 
-def table_addresses(binary: Binary, table: str) -> range:
-    return _between(binary, f"__start_{SECRET_TABLES[table]}", f"__stop_{SECRET_TABLES[table]}")
+def table_addresses(marks: Mapping[str, int], table: str) -> range:
+    return _between(marks, f"__start_{SECRET_TABLES[table]}", f"__stop_{SECRET_TABLES[table]}")
 
 
-def _between(binary: Binary, start: str, stop: str) -> range:
-    marks = binary.marks
+def _between(marks: Mapping[str, int], start: str, stop: str) -> range:
     return range(marks[start], marks[stop]) if start in marks and stop in marks else range(0)
 
 
@@ -49,11 +50,13 @@ def layout(program: Program, policy: Policy) -> Verdicts:
         return
     problem = why_no_limit(binary)
     yield Placement(LIMIT, binary.marks.get(LIMIT, 0), problem)
-    if problem:
-        return
+    if not problem:
+        yield from placements(binary.extents, binary.marks)
 
-    end_of_data, freed = binary.marks[END_OF_DATA], freed_addresses(binary)
-    for name, start, end, is_code in binary.extents:
+
+def placements(extents: Sequence[Extent], marks: Mapping[str, int]) -> Iterator[Placement]:
+    end_of_data, freed = marks[END_OF_DATA], freed_addresses(marks)
+    for name, start, end, is_code in extents:
         is_freed = start in freed and end - 1 in freed
         if name in SECRET_TABLES or (is_code and not is_freed):
             yield Placement(name, start, _why_exposed(start, end, end_of_data))
@@ -62,8 +65,8 @@ def layout(program: Program, policy: Policy) -> Verdicts:
             yield Placement(name, start, problem if end > end_of_data else None)
     # A linker script can merge a table into a section of another name.
     for name in SECRET_TABLES:
-        table = table_addresses(binary, name)
-        if table and (name, table.start) not in (extent[:2] for extent in binary.extents):
+        table = table_addresses(marks, name)
+        if table and (name, table.start) not in (extent[:2] for extent in extents):
             yield Placement(name, table.start, _why_exposed(table.start, table.stop, end_of_data))
 
 

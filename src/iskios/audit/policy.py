@@ -20,9 +20,10 @@ RULES = {
     "pads": {"pads=on"},
     "layout": {"layout=on"},
     "reads": {"range-checks=on"},
+    "segments": {"segments=on"},
 }
 # Those of the variant `iskios`.
-_OF_BARE_FILE = tuple(rule for rule in RULES if rule not in ("pads", "layout", "reads"))
+_OF_BARE_FILE = tuple(rule for rule in RULES if rule not in ("pads", "layout", "reads", "segments"))
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Policy:
     # Whether bndcu counts as a range check, and whether code may load kR^X's keys.
     has_mpx: bool = True
     has_xor_keys: bool = True
+    is_i386: bool = False
 
 
 def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
@@ -78,6 +80,7 @@ def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
         has_hidden_shadow="hidden=on" in declared,
         has_mpx="mpx=on" in declared,
         has_xor_keys="xor-keys=on" in declared,
+        is_i386=variant.arch == "i386",
     )
 
 
@@ -93,7 +96,8 @@ def _planes(variant: Variant) -> int:
 
 def of_bare_file(rules: Iterable[str] | None) -> Policy:
     chosen = known_rules(_OF_BARE_FILE if rules is None else rules)
-    return Policy(chosen, True if {"calls", "r10"} & set(chosen) else None)
+    has_shadow_stack = True if {"calls", "r10"} & set(chosen) else None
+    return Policy(chosen, has_shadow_stack)
 
 
 def known_rules(rules: Iterable[str]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from iced_x86 import Formatter, FormatterSyntax, OpKind
 from iskios.audit import (
     branch_rules,
     elf,
+    elf32,
     exceptions,
     key_rules,
     layout_rule,
@@ -18,6 +19,7 @@ from iskios.audit import (
     policy,
     read_counts,
     read_rule,
+    segment_rule,
     shadow_rules,
     survey,
 )
@@ -89,12 +91,18 @@ def _audit(variant: str | None, paths: list[Path], wanted: Policy) -> Report:
     wanted = replace(wanted, never_return=known.never_return)
     files = []
     for path in paths if wanted.rules else []:
-        program = _load(path)
-        if wanted.shadow is None:
-            wanted = replace(wanted, shadow=survey.shadow_of(program, wanted))
-        checked, findings, counts = _run_rules(program, wanted)
+        if wanted.is_i386 or "segments" in wanted.rules:
+            file = elf32.load(path)
+            is_module, counts = file.is_module, None
+            checked, findings = _run_i386_rules(file, wanted)
+        else:
+            program = _load(path)
+            is_module = program.binary.base is None
+            if wanted.shadow is None:
+                wanted = replace(wanted, shadow=survey.shadow_of(program, wanted))
+            checked, findings, counts = _run_rules(program, wanted)
         # A module cannot earn an exception by naming a function after one of the kernel's.
-        if program.binary.base is not None:
+        if not is_module:
             findings = known.apply(findings)
         standing = [finding for finding in findings if not finding.reason]
         excepted = [finding for finding in findings if finding.reason]
@@ -134,6 +142,20 @@ def _run_rules(
         checked[rule] = len(seen)
         findings += [_finding(program.binary, rule, failed[place]) for place in sorted(failed)]
     return checked, findings, counts
+
+
+def _run_i386_rules(file: elf32.File, wanted: Policy) -> tuple[dict[str, int], list[Finding]]:
+    seen: dict[str, list[Finding]] = {}
+    for rule in wanted.rules:
+        if rule == "layout":
+            seen[rule] = [_misplaced(rule, place) for place in segment_rule.layout(file)]
+        elif rule == "segments":
+            seen[rule] = [_misplaced(rule, place) for place in segment_rule.descriptors(file)]
+            seen[rule] += segment_rule.instructions(file, wanted.has_xor_keys, _FORMATTER)
+        else:
+            raise UsageError(f"the rule '{rule}' is for x86-64", remedy="choose layout or segments")
+    findings = [finding for each in seen.values() for finding in each if finding.problem]
+    return {rule: len(each) for rule, each in seen.items()}, findings
 
 
 def _misplaced(rule: str, placement: Placement) -> Finding:

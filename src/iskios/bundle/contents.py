@@ -6,7 +6,7 @@ from iskios import cache
 from iskios.applications import tree
 from iskios.checks import runner as checks
 from iskios.checks import table
-from iskios.guest import image
+from iskios.guest import bochs_backend, image
 from iskios.guest.machine import Machine
 from iskios.guest.programs import counter_plugin
 from iskios.kernel import build
@@ -23,13 +23,17 @@ def cache_entries(plan: Plan) -> list[Path]:
     with cache.recording() as used:
         image.ensure()
         counter_plugin()
-        if plan.has_applications:
-            tree.ensure()
+        for arch in plan.arches:
+            image.ensure(arch)
+            if plan.has_applications:
+                tree.ensure(arch)
         for task in guests.runnable(plan.tasks(deterministic=True), "instructions"):
             kernel = build.ensure(task.variant)
             guests.guest_for(task, kernel, Machine(counted=True), "instructions")
             if isinstance(task.suite, ChecksSuite):
-                checks.probe_files(kernel)
+                checks.probe_files(kernel, task.variant.arch)
+                if task.variant.arch == "i386":
+                    bochs_backend.ensure_tree()
                 for packages in {check.setup.packages for check in table.load()} - {()}:
                     image.extra_packages(packages)
     return sorted(path for path in used if not path.name.startswith(_LEFT_OUT))

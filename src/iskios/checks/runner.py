@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from iskios import progress
+from iskios.arches import Arch
 from iskios.checks import symbols, table, transcript, verdict
 from iskios.checks.table import Check, Setup
 from iskios.checks.transcript import Observation
@@ -83,8 +84,8 @@ class _Bench:
         return Job(["sh", "-c", script, "sh", *commands], copies_of(files))
 
     def _boot(self, setup: Setup, probes: Sequence[str]) -> Result:
-        accel = "tcg" if setup.cpu else accelerator.choose(self.accel, self.variant)
-        machine = Machine(accel, setup.cpus, setup.append, setup.cpu)
+        accel = "tcg" if setup.cpu or setup.bochs else accelerator.choose(self.accel, self.variant)
+        machine = Machine(accel, setup.cpus, setup.append, setup.cpu, bochs=setup.bochs)
         guest = Guest(self.variant, self.kernel, machine, self._job(setup, probes))
         with log_folder() as folder:
             # Some checks expect a panic, and the others report it, or a hang, with its log.
@@ -100,20 +101,26 @@ class _Bench:
         return result
 
 
-def probe_files(kernel: Kernel) -> list[Path]:
+def probe_files(kernel: Kernel, arch: Arch = "amd64") -> list[Path]:
     """What a guest gets, with the probe module first."""
+    modules, programs = ("*", "*") if arch == "amd64" else ("unprotected", "ask")
     return [
         build_module(kernel, table.folder() / "module"),
         table.folder() / "run-probes.sh",
-        *(build_module(kernel, path.parent) for path in table.sources("module/*/Kbuild")),
+        *(build_module(kernel, path.parent) for path in table.sources(f"module/{modules}/Kbuild")),
         *table.sources("scripts/*"),
-        *(compile_program(source, ["-std=gnu23"]) for source in table.sources("programs/*.c")),
+        *(
+            compile_program(c, ["-std=gnu23"], arch)
+            for c in table.sources(f"programs/{programs}.c")
+        ),
     ]
 
 
 def _prepare(variant: Variant, kernel: Kernel, accel: accelerator.Choice) -> _Bench:
-    files = probe_files(kernel)
-    load_module = " ".join(["insmod", files[0].name, *symbols.module_parameters(kernel)])
+    files = probe_files(kernel, variant.arch)
+    load_module = " ".join(
+        ["insmod", files[0].name, *symbols.module_parameters(kernel, variant.arch)]
+    )
     return _Bench(variant, kernel, accel, files, load_module)
 
 
@@ -128,8 +135,8 @@ def run(
     verdicts: dict[str, Verdict] = {}
     with progress.step(f"Checking {variant.name}", ESTIMATED_SECONDS):
         bench = _prepare(variant, kernel, accel)
-        for setup in dict.fromkeys(check.setup for check in applicable):
-            together = [check for check in applicable if check.setup == setup]
+        for setup in filter(None, dict.fromkeys(check.setup_for(variant) for check in applicable)):
+            together = [check for check in applicable if check.setup_for(variant) == setup]
             seen = bench.observe(setup, list(dict.fromkeys(check.probe for check in together)))
             verdicts |= {c.name: verdict.judge(c, variant, seen[c.probe]) for c in together}
     return [verdicts.get(c.name) or verdict.not_applicable(c, variant) for c in checks]

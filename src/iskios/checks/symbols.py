@@ -6,6 +6,7 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
+from iskios.arches import Arch
 from iskios.datafiles import read_text
 from iskios.errors import HostError, UsageError
 from iskios.kernel.build import Kernel
@@ -74,10 +75,11 @@ def with_addresses(probe: str, kernel: Kernel) -> str:
     return re.sub(r"<symbol (\S+)>", address_of, probe)
 
 
-def module_parameters(kernel: Kernel) -> list[str]:
+def module_parameters(kernel: Kernel, arch: Arch = "amd64") -> list[str]:
     addresses = read_system_map(kernel.system_map)
-    with kernel.vmlinux.open("rb") as stream:
-        text = next(s for s in ELFFile(stream).iter_sections() if s.name == ".text").data()
     values = {name: _address(symbol, addresses) for name, symbol in _SYMBOLS.items()}
-    values |= {name: first_wrpkru(sites, addresses, text) for name, sites in _WRPKRU_SITES.items()}
+    if arch == "amd64":
+        with kernel.vmlinux.open("rb") as stream:
+            text = next(s for s in ELFFile(stream).iter_sections() if s.name == ".text").data()
+        values |= {n: first_wrpkru(sites, addresses, text) for n, sites in _WRPKRU_SITES.items()}
     return [f"{name}={value:#x}" for name, value in values.items()]

@@ -20,7 +20,15 @@ Protection = Literal[
     "keys", "smap", "smep", "xom", "shadow-stack", "scan", "over-pti", "pads", "hidden", "otherwise"
 ]
 _OF_KRX = ("layout", "range-checks", "mpx", "shuffle", "xor-keys", "decoys", "tracing")
-_PROTECTIONS: tuple[str, ...] = (*get_args(Protection), "32-bit", "pti", "shared-writes", *_OF_KRX)
+_OF_I386 = ("i386", "segments")
+_PROTECTIONS: tuple[str, ...] = (
+    *get_args(Protection),
+    "32-bit",
+    "pti",
+    "shared-writes",
+    *_OF_KRX,
+    *_OF_I386,
+)
 
 
 def _compiles(pattern: str) -> str:
@@ -61,12 +69,14 @@ class Setup(Record):
     append: str = ""
     module: bool = True
     packages: tuple[str, ...] = ()
+    bochs: bool = False
 
 
 class _Entry(Record):
     title: str
     probe: str
     machine: str = "two-cpus"
+    on_i386: str | None = None
     expect: dict[str, Outcome | str]
 
 
@@ -83,8 +93,14 @@ class Check:
     probe: str
     setup: Setup
     outcomes: Mapping[str, Outcome]
+    setup_on_i386: Setup | None = None
+
+    def setup_for(self, variant: Variant) -> Setup | None:
+        return self.setup if variant.arch == "amd64" else self.setup_on_i386
 
     def expected_of(self, variant: Variant) -> Outcome:
+        if not self.setup_for(variant):
+            return Outcome(result="n/a", by="the probe is for x86-64")
         declared = variant.declared | {"otherwise"}
         return next(outcome for name, outcome in self.outcomes.items() if name in declared)
 
@@ -128,7 +144,8 @@ def load() -> list[Check]:
             if list(outcomes)[-1:] != ["otherwise"]:
                 raise UsageError(f"{path}: {name}.expect must end with 'otherwise'")
             setup = look_up("machine", entry.machine, setups)
-            checks[name] = Check(name, entry.title, entry.probe, setup, outcomes)
+            on_i386 = look_up("machine", entry.on_i386, setups) if entry.on_i386 else None
+            checks[name] = Check(name, entry.title, entry.probe, setup, outcomes, on_i386)
     return list(checks.values())
 
 

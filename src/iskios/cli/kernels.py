@@ -69,6 +69,8 @@ def build(
         if timed:
             seconds = kernel_build.ensure_timed(variant)
             progress.say(f"Building {variant.name} takes {seconds:,.0f} s of CPU time")
+        if deb:
+            variant.require_amd64("a Debian package")
         folder = packages.ensure(variant) if deb else kernel_build.ensure(variant).folder
         print(*sorted(folder.glob("*.deb")), folder, sep="\n", flush=True)
 

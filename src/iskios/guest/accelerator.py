@@ -32,7 +32,9 @@ def host_obstacle() -> str | None:
 
 def probe(variant: Variant, machine: Machine) -> str | None:
     """Why keys do not fault as they should on `machine`, or None if they do."""
-    guest = Guest(variant, build.ensure(variant), machine, Job(["iskios-key-probe"]))
+    # A 32-bit kernel has no keys, and only has to boot.
+    command = "iskios-key-probe" if variant.arch == "amd64" else "true"
+    guest = Guest(variant, build.ensure(variant), machine, Job([command]))
     try:
         with log_folder() as folder:
             result = guest.run(folder, _PROBE_SECONDS)

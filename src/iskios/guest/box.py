@@ -40,6 +40,7 @@ class Box:
 
 def with_devices(variant: Variant) -> Variant:
     """The measured kernels have neither disk nor network card, which keeps their builds short."""
+    variant.require_amd64("a Debian machine")
     base, *rest = variant.config
     return variant.model_copy(update={"config": (base, "machine", *rest)})
 

@@ -72,6 +72,9 @@ def describe(
     _run_as_this_user(domain, security_models)
     # libvirt has no word for counting, and its own serial files are rotated at 2 MiB.
     passed_on = _add(domain, f"{{{_QEMU}}}commandline")
-    for word in [*machine.serial_arguments(paths), *machine.counting_arguments(paths)]:
+    for word in [
+        *machine.serial_arguments(paths),
+        *machine.counting_arguments(paths, variant.arch),
+    ]:
         _add(passed_on, f"{{{_QEMU}}}arg", value=word)
     return tostring(domain, encoding="unicode")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from iskios import build_root, cache, progress, tools
+from iskios.arches import Arch
 from iskios.build_root import BuildRoot
 from iskios.datafiles import read_lines
 from iskios.digest import tree_digests
@@ -39,8 +40,8 @@ def entry(root: BuildRoot) -> cache.Entry:
     return cache.Entry("image", {**sources, "packages": root.versions})
 
 
-def ensure() -> Path:
-    root = build_root.ensure()
+def ensure(arch: Arch = "amd64") -> Path:
+    root = build_root.ensure_for_guests(arch)
 
     def build(work: cache.Workspace) -> None:
         with progress.step("Making the guest image", SECONDS):
@@ -54,7 +55,7 @@ def assemble(root: BuildRoot, work: cache.Workspace) -> Path:
     excluded = read_lines(_recipe() / "exclude.txt")
     install(root, read_lines(_recipe() / "packages.txt"), excluded, tree)
     for source in sorted(_runner().glob("*.c")):
-        shutil.copy(compile_program(source), tree / "usr/bin")
+        shutil.copy(compile_program(source, arch=root.arch), tree / "usr/bin")
     shutil.copytree(_recipe() / "overlay", tree, dirs_exist_ok=True)
     for folder in _FOLDERS:
         (tree / folder).mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Literal
 
+from iskios.arches import Arch
 from iskios.errors import UsageError
 from iskios.variants import PaperName, Variant
 
@@ -75,6 +76,8 @@ class Machine:
     """As when counted, but on any number of CPUs and without the plugin."""
     profiled: bool = False
     """When counted, the plugin also logs the kernel's call stacks."""
+    bochs: bool = False
+    """In place of QEMU, whose software CPU ignores the limits of data segments."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.cpus <= MAX_CPUS:
@@ -112,7 +115,7 @@ class Machine:
             *("-kernel", KERNEL, "-initrd", INITRD, "-append", self.kernel_command_line(variant)),
         ]
         arguments += self.serial_arguments(IN_SANDBOX, interactive)
-        arguments += self.counting_arguments(IN_SANDBOX)
+        arguments += self.counting_arguments(IN_SANDBOX, variant.arch)
         if self.pins:
             arguments += ["-name", "iskios,debug-threads=on"]
         if self.gdb:
@@ -129,11 +132,13 @@ class Machine:
                 arguments += ["-serial", f"file:{paths.output}/{stream}"]
         return arguments
 
-    def counting_arguments(self, paths: Paths) -> list[str]:
+    def counting_arguments(self, paths: Paths, arch: Arch = "amd64") -> list[str]:
         clock = ["-icount", f"shift={ICOUNT_SHIFT},sleep=off"]
         if not self.counted:
             return clock if self.virtual_time else []
         plugin = [paths.counter, f"out={paths.output}/{COUNTS}"]
+        if arch != "amd64":
+            plugin.append(f"arch={arch}")
         if self.counter_logs == "boot":
             plugin.append("log=boot")
         if self.profiled:

@@ -4,25 +4,28 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from iskios import build_root, cache, tools
+from iskios.arches import Arch
 from iskios.build_root import COMPILER
 from iskios.digest import file_digest
 from iskios.errors import UsageError
 from iskios.paths import data_root
 
 _FLAGS = ("-O2", "-Wall", "-Wextra", "-Werror")
+_FOR_I386 = ("--target=i686-linux-gnu", "--sysroot=/i386", "-fuse-ld=lld")
 
 
-def compile_program(source: Path, flags: Sequence[str] = ()) -> Path:
+def compile_program(source: Path, flags: Sequence[str] = (), arch: Arch = "amd64") -> Path:
     """A program named after `source`. Its headers, and C files in `flags`, are beside it."""
     if not source.is_file():
         raise UsageError(f"the C source {source} does not exist")
-    root = build_root.ensure()
-    arguments = [*_FLAGS, f"./{source.name}", *flags, "-o", f"/out/{source.stem}"]
+    root, own = build_root.ensure(), build_root.ensure_for_guests(arch)
+    target, sysroot = (_FOR_I386, {"/i386": own.tree}) if arch == "i386" else ((), {})
+    arguments = [*_FLAGS, *target, f"./{source.name}", *flags, "-o", f"/out/{source.stem}"]
 
     def build(work: cache.Workspace) -> None:
         command = root.command(
             [COMPILER, *arguments],
-            read={"/src": source.parent},
+            read={"/src": source.parent, **sysroot},
             write={"/out": work.out},
             cwd="/src",
         )
@@ -33,7 +36,8 @@ def compile_program(source: Path, flags: Sequence[str] = ()) -> Path:
     inputs = {
         "sources": {path.name: file_digest(path) for path in sources},
         "arguments": arguments,
-        **root.versions_of(COMPILER, "libc6-dev", "binutils"),
+        **root.versions_of(COMPILER, "binutils"),
+        **own.versions_of("libc6-dev"),
     }
     return cache.Entry("program", inputs).ensure(build) / source.stem
 

@@ -14,7 +14,7 @@ from typing import Literal, get_args
 
 from iskios import cache
 from iskios.errors import HostError, UsageError
-from iskios.guest import direct_backend, domain, image, libvirt_backend, outcome
+from iskios.guest import bochs_backend, direct_backend, domain, image, libvirt_backend, outcome
 from iskios.guest.job import Job
 from iskios.guest.machine import IN_SANDBOX, Machine, Paths
 from iskios.guest.programs import counter_plugin
@@ -105,11 +105,14 @@ class Guest:
     @contextmanager
     def _started(self, folder: Path, gdb_folder: Path | None) -> Iterator[Callable[[], bool]]:
         with tempfile.NamedTemporaryFile(dir=cache.folder("guests"), suffix=".cpio") as initrd:
-            initrd.writelines([(self.own_image or image.ensure()).read_bytes(), self.job_archive])
+            files = self.own_image or image.ensure(self.variant.arch)
+            initrd.writelines([files.read_bytes(), self.job_archive])
             initrd.flush()
             counter = str(counter_plugin()) if self.machine.counted else ""
             paths = Paths(str(self.kernel.bzimage), initrd.name, counter, str(folder.resolve()))
-            if self._through_libvirt:
+            if self.machine.bochs:
+                start = bochs_backend.started(self.machine, self.variant, self._memory_mib, paths)
+            elif self._through_libvirt:
                 start = libvirt_backend.started(self.machine, self.variant, self._memory_mib, paths)
             else:
                 start = direct_backend.started(

@@ -13,6 +13,7 @@ from iskios.applications.suite import (
     SyscallsSuite,
     runnable_in,
 )
+from iskios.arches import Arch
 from iskios.compatibility import job as compatibility
 from iskios.compatibility.suite import CompatibilitySuite
 from iskios.guest import buildroot, pinning
@@ -63,7 +64,7 @@ def lmbench_image() -> Path | None:
     return buildroot.ensure(tree) if tree else None
 
 
-def job_for(suite: Suite, machine: Machine, clock: Clock) -> Job | None:
+def job_for(suite: Suite, machine: Machine, clock: Clock, arch: Arch = "amd64") -> Job | None:
     if isinstance(suite, LmbenchSuite):
         return lmbench.job_for(suite, counted=machine.counted, busybox=bool(buildroot.folder()))
     if isinstance(suite, PhoronixSuite):
@@ -72,7 +73,9 @@ def job_for(suite: Suite, machine: Machine, clock: Clock) -> Job | None:
         return None
     size: Size = "full" if clock == "wall" else "small"
     [application] = runnable_in(suite).values()
-    return applications.job_for(application, size, traced=isinstance(suite, SyscallsSuite))
+    return applications.job_for(
+        application, size, traced=isinstance(suite, SyscallsSuite), arch=arch
+    )
 
 
 def pins_for(suite: Suite) -> tuple[int, ...]:
@@ -81,11 +84,15 @@ def pins_for(suite: Suite) -> tuple[int, ...]:
 
 def guest_for(task: Task, kernel: Kernel, machine: Machine, clock: Clock) -> Guest | None:
     """None for a task that starts no guest of its own."""
+    if isinstance(task.suite, CompatibilitySuite | PhoronixSuite):
+        task.variant.require_amd64(f"the suite {task.suite_name}")
+    elif isinstance(task.suite, LmbenchSuite) and buildroot.folder():
+        task.variant.require_amd64("the Buildroot image")
     if isinstance(task.suite, CompatibilitySuite):
         [part] = task.suite.benchmarks.values()
         own_machine = compatibility.machine_for(part, machine)
         return Guest(task.variant, kernel, own_machine, compatibility.job_for(part, kernel))
-    if not (job := job_for(task.suite, machine, clock)):
+    if not (job := job_for(task.suite, machine, clock, task.variant.arch)):
         return None
     is_lmbench = isinstance(task.suite, LmbenchSuite)
     if not machine.counted:

@@ -7,6 +7,7 @@ from pydantic import PositiveInt
 
 from iskios import overlay, variants
 from iskios.applications.suite import ApplicationsSuite, SyscallsSuite, runnable_in
+from iskios.arches import Arch
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.errors import UsageError
 from iskios.measure import suites
@@ -71,6 +72,10 @@ class Plan:
         for variant in self.variants:
             sharing.setdefault(variant.recipe, []).append(variant)
         return list(sharing.values())
+
+    @property
+    def arches(self) -> list[Arch]:
+        return sorted({variant.arch for variant in self.variants})
 
     @property
     def has_applications(self) -> bool:

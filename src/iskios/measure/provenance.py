@@ -45,6 +45,16 @@ def of_host(
     )
 
 
+def with_i386(facts: HostRecord, *, with_applications: bool) -> HostRecord:
+    return facts.model_copy(
+        update={
+            "i386_image_sha256": file_digest(image.ensure("i386")),
+            "i386_packages": build_root.ensure_for_guests("i386").versions,
+            "i386_applications": tree.versions("i386") if with_applications else {},
+        }
+    )
+
+
 def of_build(variant: Variant, kernel: Kernel) -> Build:
     return Build(
         key=kernel.key,

@@ -13,6 +13,7 @@ from iskios.measure import raw, rows
 from iskios.measure.raw import Build, HostRecord, TaskRecord
 
 _NEW_RUN = "choose a new --out, so that one run does not mix two set-ups"
+_ON_DEMAND = ("applications", "i386_image_sha256", "i386_packages", "i386_applications")
 
 
 def lock_for(host_dir: Path) -> FileLock:
@@ -35,11 +36,16 @@ def record_host(host_dir: Path, now: HostRecord) -> None:
         raw.write(path, now)
         return
     before = raw.read(path, HostRecord)
-    for field in ("accelerator", "libvirt", "image_sha256", "buildroot_sha256", "cpu"):
+    same = ["accelerator", "libvirt", "image_sha256", "buildroot_sha256", "cpu"]
+    if before.i386_image_sha256 and now.i386_image_sha256:
+        same.append("i386_image_sha256")
+    for field in same:
         if getattr(before, field) != getattr(now, field):
             raise UsageError(f"{host_dir} was measured with another {field}", remedy=_NEW_RUN)
-    if now.applications and not before.applications:
-        raw.write(path, before.model_copy(update={"applications": now.applications}))
+    if new := {
+        f: getattr(now, f) for f in _ON_DEMAND if getattr(now, f) and not getattr(before, f)
+    }:
+        raw.write(path, before.model_copy(update=new))
 
 
 def is_done(folder: Path, record: TaskRecord) -> bool:

@@ -81,6 +81,8 @@ def measure(
         pending = [item for item in work if not resume.is_done(item.folder, item.record)]
         resume.refuse_other_kernels({item.folder: item.record for item in pending})
         facts = provenance.of_host(accel, obstacle, with_applications=plan.has_applications)
+        if "i386" in plan.arches:
+            facts = provenance.with_i386(facts, with_applications=plan.has_applications)
         resume.record_host(host_dir, facts)
         progress.say(f"{len(pending)} of {len(work)} measurements to make, on the clock '{clock}'")
         checks = [item for item in pending if isinstance(item.task.suite, ChecksSuite)]

@@ -68,6 +68,7 @@ def find(name: str) -> tuple[str, Workload]:
 
 
 def record(variant: Variant, name: str, workload: Workload) -> Profile:
+    variant.require_amd64("a profile")
     kernel = build.ensure(variant)
     machine = Machine(counted=True, profiled=True)
     guest = guests.guest_for(Task(variant, name, workload, 1), kernel, machine, "instructions")

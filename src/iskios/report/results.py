@@ -75,7 +75,7 @@ def _compare(frame: pd.DataFrame, baseline: str, path: Path) -> list[Comparison]
 
     of_rivals = [c for each in rivals() if each.ran_in(present) for c in _of_rival(frame, each)]
     joined = {each.suite for each in of_rivals}
-    frame = _with_joined_suites(frame)
+    frame = _with_joined_suites(_without_other_architecture(frame, baseline))
     grouped = frame.groupby(["suite", "clock"], observed=True, sort=False).indices
     measured = [
         Comparison(frame.iloc[grouped[suite, clock]], variants)
@@ -98,6 +98,19 @@ def _of_rival(frame: pd.DataFrame, paper: Paper) -> Iterator[Comparison]:
             own = own.assign(suite=suite, variant=own["variant"].astype(str).replace(renamed))
             if own["variant"].isin(table.columns).any():
                 yield Comparison(own[own["variant"].isin(variants)], variants)
+
+
+def _without_other_architecture(frame: pd.DataFrame, baseline: str) -> pd.DataFrame:
+    """A rival's table with a baseline of its own is about 32-bit kernels."""
+    apart = {
+        variant
+        for paper in rivals()
+        for table in paper.tables.values()
+        if table.baseline != paper.baseline
+        for variant in (table.baseline, *table.columns)
+    }
+    is_apart = frame["variant"].isin(apart)
+    return frame if baseline in apart or not is_apart.any() else frame[~is_apart]
 
 
 def _with_joined_suites(frame: pd.DataFrame) -> pd.DataFrame:

@@ -6,10 +6,16 @@ static unsigned long code;
 module_param(code, ulong, 0400);
 MODULE_PARM_DESC(code, "Tells where this module's code is");
 
+static bool reads = true;
+module_param(reads, bool, 0);
+MODULE_PARM_DESC(reads, "Whether to read that code");
+
 static int unprotected_init(void)
 {
 	WRITE_ONCE(code, (unsigned long)unprotected_init);
-	pr_info("unprotected: read %#x\n", *(u32 *)READ_ONCE(code));
+	pr_info("unprotected: runs at %lx\n", code);
+	if (reads)
+		pr_info("unprotected: read %#x\n", *(u32 *)READ_ONCE(code));
 	return 0;
 }
 module_init(unprotected_init);

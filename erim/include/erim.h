@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: MIT
+// Isolation inside a process with protection keys, after Vahldiek-Oberwagner et
+// al., "ERIM: Secure, Efficient In-process Isolation with Protection Keys"
+// (USENIX Security 2019).
+#ifndef ERIM_H
+#define ERIM_H
+
+#include "erim/gates.h"
+#include "erim/scan.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Gates for the other kernel would close the program's own memory, so the
+// library of the wrong one does not link.
+#ifdef ERIM_ISKIOS
+#define erim_create erim_create_on_iskios
+#endif
+
+// Call it once for each domain, before its gates and before starting threads.
+// Returns 0, or -1 with a reason in erim_error().
+int erim_create(int domain);
+const char *erim_error(void);
+
+// The domain that this thread has entered, or -1.
+int erim_current(void);
+
+// A page of zeros at a fixed address, for what trusted code has to find again.
+// Anyone could change a global variable.
+static inline void *erim_root(int domain) {
+  return (void *)(uintptr_t)ERIM_BASE(domain);
+}
+
+// Whether no part of a buffer lies in any domain. Ask before using a pointer
+// that came through a gate.
+static inline bool erim_is_outside(const void *start, size_t size) {
+  uintptr_t first = (uintptr_t)start;
+  return first + size >= first &&
+         (first + size <= ERIM_BASE(0) || first >= ERIM_BASE(ERIM_DOMAINS));
+}
+
+// The heap of the current domain. Its blocks are zeroed. Outside any domain, or
+// when the heap is full, the result is NULL.
+void *erim_malloc(size_t size);
+// It traps unless the block is NULL or one of the current domain's.
+void erim_free(void *block);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

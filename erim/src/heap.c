@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT
+// A domain's heap, with blocks of 2^n bytes. All its state lies in the domain,
+// and it calls nothing, since the C library's state lies outside.
+#include <erim.h>
+#include <stdatomic.h>
+
+enum { PAGE = 4096, SMALLEST = 5, LARGEST = 30 };
+
+struct block {
+  // While in use, it points to itself.
+  struct block *next;
+  size_t order;
+};
+
+struct heap {
+  atomic_flag lock;
+  size_t used;
+  struct block *free[LARGEST + 1];
+};
+
+// The heap's page follows the root page.
+static const size_t CAPACITY = ERIM_STACKS_OFFSET - 2 * PAGE;
+
+static char *arena_of(struct heap *heap) { return (char *)heap + PAGE; }
+
+static struct heap *lock_heap(void) {
+  int domain = erim_current();
+  if (domain < 0)
+    return NULL;
+  struct heap *heap = (struct heap *)((char *)erim_root(domain) + PAGE);
+  while (atomic_flag_test_and_set_explicit(&heap->lock, memory_order_acquire))
+    __builtin_ia32_pause();
+  return heap;
+}
+
+static void unlock(struct heap *heap) {
+  atomic_flag_clear_explicit(&heap->lock, memory_order_release);
+}
+
+static struct block *take(struct heap *heap, size_t order) {
+  struct block *block = heap->free[order];
+  if (block) {
+    heap->free[order] = block->next;
+  } else if (CAPACITY - heap->used >= 1UL << order) {
+    block = (struct block *)(arena_of(heap) + heap->used);
+    heap->used += 1UL << order;
+  }
+  if (block)
+    *block = (struct block){block, order};
+  return block;
+}
+
+void *erim_malloc(size_t size) {
+  if (size > (1UL << LARGEST) - sizeof(struct block))
+    return NULL;
+  size_t order = SMALLEST;
+  while (1UL << order < size + sizeof(struct block))
+    order++;
+  struct heap *heap = lock_heap();
+  if (!heap)
+    return NULL;
+  struct block *block = take(heap, order);
+  unlock(heap);
+  return block ? block + 1 : NULL;
+}
+
+void erim_free(void *start) {
+  if (!start)
+    return;
+  struct heap *heap = lock_heap();
+  struct block *block = (struct block *)start - 1;
+  if (!heap || (uintptr_t)block - (uintptr_t)arena_of(heap) >= heap->used ||
+      block->next != block)
+    __builtin_trap();
+  size_t size = (1UL << block->order) - sizeof *block;
+  __asm__ volatile("rep stosb" : "+D"(start), "+c"(size) : "a"(0) : "memory");
+  block->next = heap->free[block->order];
+  heap->free[block->order] = block;
+  unlock(heap);
+}

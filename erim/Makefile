@@ -15,7 +15,7 @@ HEADERS := $(wildcard include/*.h include/erim/*.h src/*.h tools/*.h)
 NAMES := erim erim-iskios
 FLAGS_erim-iskios := -DERIM_ISKIOS
 LIBRARIES := $(foreach name,$(NAMES),$(O)/lib$(name).a $(O)/lib$(name).so.$(VERSION))
-REWRITER := $(addprefix tools/,emit.c listing.c liveness.c patch.c rules.c)
+REWRITER := $(addprefix tools/,emit.c listing.c liveness.c patch.c references.c rules.c)
 TARGET := $(DESTDIR)$(PREFIX)
 
 .PHONY: all libraries install install-libraries bench

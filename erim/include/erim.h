@@ -45,7 +45,8 @@ static inline bool erim_is_outside(const void *start, size_t size) {
 }
 
 // The heap of the current domain. Its blocks are zeroed. Outside any domain, or
-// when the heap is full, the result is NULL.
+// when the heap is full, the result is NULL. A block and its 16-byte header
+// take a power of two, up to 1 GiB. A freed one serves only its own size.
 void *erim_malloc(size_t size);
 // It traps unless the block is NULL or one of the current domain's.
 void erim_free(void *block);

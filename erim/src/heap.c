@@ -7,7 +7,7 @@
 enum { PAGE = 4096, SMALLEST = 5, LARGEST = 30 };
 
 struct block {
-  // While in use, it points to itself.
+  // While in use, it holds mark_of() the block.
   struct block *next;
   size_t order;
 };
@@ -20,6 +20,11 @@ struct heap {
 
 // The heap's page follows the root page.
 static const size_t CAPACITY = ERIM_STACKS_OFFSET - 2 * PAGE;
+
+// No pointer that a program stores looks like this.
+static struct block *mark_of(struct block *block) {
+  return (struct block *)~(uintptr_t)block;
+}
 
 static char *arena_of(struct heap *heap) { return (char *)heap + PAGE; }
 
@@ -46,7 +51,7 @@ static struct block *take(struct heap *heap, size_t order) {
     heap->used += 1UL << order;
   }
   if (block)
-    *block = (struct block){block, order};
+    *block = (struct block){mark_of(block), order};
   return block;
 }
 
@@ -70,7 +75,8 @@ void erim_free(void *start) {
   struct heap *heap = lock_heap();
   struct block *block = (struct block *)start - 1;
   if (!heap || (uintptr_t)block - (uintptr_t)arena_of(heap) >= heap->used ||
-      block->next != block)
+      block->next != mark_of(block) || block->order < SMALLEST ||
+      block->order > LARGEST)
     __builtin_trap();
   size_t size = (1UL << block->order) - sizeof *block;
   __asm__ volatile("rep stosb" : "+D"(start), "+c"(size) : "a"(0) : "memory");

@@ -76,7 +76,7 @@ static int inspect_mapping(struct inspection *state, char *line) {
 long erim_inspect(pid_t process, erim_reporter *report, void *context) {
   char path[64];
   struct inspection state = {.report = report, .context = context};
-  snprintf(path, sizeof path, "/proc/%d/mem", process ?: getpid());
+  snprintf(path, sizeof path, "/proc/%d/mem", process ?: gettid());
   if ((state.memory = open(path, O_RDONLY | O_CLOEXEC)) < 0)
     return erim_fail("cannot open %s: %m", path);
 
@@ -86,6 +86,8 @@ long erim_inspect(pid_t process, erim_reporter *report, void *context) {
   char *line = NULL;
   for (size_t room = 0; !result && getline(&line, &room, maps) > 0;)
     result = inspect_mapping(&state, line);
+  if (!result && (ferror(maps) || !state.last_end))
+    result = erim_fail("%s shows no code; has its first thread ended?", path);
   free(line);
   if (maps)
     fclose(maps);

@@ -38,6 +38,15 @@ static bool lies_in(const struct elf_file *file, size_t offset, size_t size) {
   return offset <= file->size && size <= file->size - offset;
 }
 
+// Two may share a page only if it is the same page of the file.
+static bool conflict(const Elf64_Phdr *before, const Elf64_Phdr *after) {
+  uint64_t end = before->p_vaddr + before->p_memsz;
+  return after->p_vaddr < end || ((after->p_vaddr & -PAGE) < end &&
+                                  (before->p_flags | after->p_flags) & PF_X &&
+                                  after->p_vaddr - after->p_offset !=
+                                      before->p_vaddr - before->p_offset);
+}
+
 static const char *check_headers(struct elf_file *file) {
   if (file->size < SELFMAG || memcmp(file->bytes, ELFMAG, SELFMAG))
     return "it is not an ELF file";
@@ -53,9 +62,15 @@ static const char *check_headers(struct elf_file *file) {
     return "its table of segments is damaged";
 
   file->segments = (Elf64_Phdr *)(file->bytes + header->e_phoff);
+  const Elf64_Phdr *before = NULL;
   for (int i = 0; i < header->e_phnum; i++) {
     const Elf64_Phdr *segment = &file->segments[i];
-    if (segment->p_type != PT_LOAD || !segment->p_filesz)
+    if (segment->p_type != PT_LOAD)
+      continue;
+    if (before && conflict(before, segment))
+      return "its segments overlap, or are out of order";
+    before = segment;
+    if (!segment->p_filesz && !(segment->p_flags & PF_X))
       continue;
     if (!lies_in(file, segment->p_offset, segment->p_filesz))
       return "it ends before one of its segments does";
@@ -87,6 +102,24 @@ uint8_t *bytes_at(const struct elf_file *file, uint64_t address, size_t size) {
   return NULL;
 }
 
+const Elf64_Phdr *text_relocations(const struct elf_file *file) {
+  for (int i = 0; i < file->header->e_phnum; i++) {
+    const Elf64_Phdr *segment = &file->segments[i];
+    if (segment->p_type != PT_DYNAMIC ||
+        !lies_in(file, segment->p_offset, segment->p_filesz))
+      continue;
+    Elf64_Dyn entry;
+    for (size_t at = 0; at + sizeof entry <= segment->p_filesz;
+         at += sizeof entry) {
+      memcpy(&entry, file->bytes + segment->p_offset + at, sizeof entry);
+      if (entry.d_tag == DT_TEXTREL ||
+          (entry.d_tag == DT_FLAGS && entry.d_un.d_val & DF_TEXTREL))
+        return segment;
+    }
+  }
+  return NULL;
+}
+
 struct sites {
   struct site *all;
   size_t count;
@@ -101,21 +134,27 @@ static void add(struct sites *sites, struct site site) {
 struct pages {
   size_t offset, size;
   uint64_t address;
+  // The loader may zero the rest, and a guard with it.
+  size_t lasting;
 };
 
 static void scan(const struct elf_file *file, struct pages pages,
                  struct sites *sites) {
   const uint8_t *code = file->bytes + pages.offset;
   for (size_t at = 0; (at = erim_find(code, pages.size, at)) < pages.size; at++)
-    add(sites, (struct site){erim_judge(code, pages.size, at, pages.address),
-                             pages.offset + at, pages.address + at});
+    add(sites,
+        (struct site){
+            erim_judge(code, at + 3 > pages.lasting ? at + 3 : pages.lasting,
+                       at, pages.address),
+            pages.offset + at, pages.address + at});
 }
 
 static void scan_seam(const struct elf_file *file, struct pages before,
                       struct pages after, struct sites *sites) {
   enum { SIDE = 2 };
   uint8_t seam[2 * SIDE] = {0};
-  if (before.size < SIDE || before.address + before.size != after.address)
+  if (before.size < SIDE || !after.size ||
+      before.address + before.size != after.address)
     return;
   size_t offset = before.offset + before.size - SIDE;
   memcpy(seam, file->bytes + offset, SIDE);
@@ -129,19 +168,21 @@ static void scan_seam(const struct elf_file *file, struct pages before,
 struct site *find_sites(const struct elf_file *file, size_t *count) {
   struct sites sites = {0};
   struct pages before = {0};
+  const Elf64_Phdr *relocations = text_relocations(file);
   for (int i = 0; i < file->header->e_phnum; i++) {
     const Elf64_Phdr *segment = &file->segments[i];
-    if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
-      continue;
-    if (segment->p_flags & PF_W)
+    bool is_code = segment->p_type == PT_LOAD && segment->p_flags & PF_X;
+    if ((is_code && segment->p_flags & PF_W) || segment == relocations ||
+        (segment->p_type == PT_GNU_STACK && segment->p_flags & PF_X))
       add(&sites,
           (struct site){ERIM_CHANGEABLE, segment->p_offset, segment->p_vaddr});
-    if (!segment->p_filesz)
+    if (!is_code)
       continue;
     size_t start = segment->p_offset & -PAGE;
     size_t end = (segment->p_offset + segment->p_filesz + PAGE - 1) & -PAGE;
     struct pages pages = {start, (end < file->size ? end : file->size) - start,
-                          segment->p_vaddr & -PAGE};
+                          segment->p_vaddr & -PAGE,
+                          segment->p_offset + segment->p_filesz - start};
     scan_seam(file, before, pages, &sites);
     scan(file, pages, &sites);
     before = pages;

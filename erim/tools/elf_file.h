@@ -30,6 +30,9 @@ const char *load_elf(const char *path, struct elf_file *file);
 // all.
 uint8_t *bytes_at(const struct elf_file *file, uint64_t address, size_t size);
 
+// The dynamic segment if the loader is to write to code, or NULL.
+const Elf64_Phdr *text_relocations(const struct elf_file *file);
+
 // Every sequence in the pages that a loader makes executable. Free the result.
 struct site *find_sites(const struct elf_file *file, size_t *count);
 

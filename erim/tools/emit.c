@@ -57,11 +57,14 @@ ZydisEncoderRequest request_for(const struct instruction *one) {
   for (int i = 0; i < request.operand_count; i++) {
     operand *each = &request.operands[i];
     if (each->type == ZYDIS_OPERAND_TYPE_MEMORY &&
-        each->mem.base == ZYDIS_REGISTER_RIP)
+        (each->mem.base == ZYDIS_REGISTER_RIP ||
+         each->mem.base == ZYDIS_REGISTER_EIP))
       each->mem.displacement += end_of(one);
   }
   if (is_direct_branch(one)) {
     request.operands[0] = imm(target_of(one));
+    // Zydis 4.0.0 leaves this prefix out of the distance.
+    request.prefixes &= ~ZYDIS_ATTRIB_HAS_BND;
     request.branch_type = ZYDIS_BRANCH_TYPE_NEAR;
     request.branch_width = ZYDIS_BRANCH_WIDTH_32;
   }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Copies an ELF file without its unsafe wrpkru and xrstor.
 #include "patch.h"
+#include "references.h"
 #include "rules.h"
 
 #include <err.h>
@@ -87,11 +88,13 @@ static void print_rules(const char *path, struct site site, unsigned rules) {
 static const char *rewrite(struct elf_file *file, struct site site,
                            struct code *added, unsigned *rules) {
   if (site.kind == ERIM_CHANGEABLE)
-    return "only the linker can part code from data";
+    return "only the linker can mend that";
   // It may have gone with an earlier one, unless it straddles two segments.
   const uint8_t *bytes = bytes_at(file, site.address, 3);
   if (bytes && erim_find(bytes, 3, 0))
     return NULL;
+  if (text_relocations(file))
+    return "the loader writes to this code";
   if (!spare_segment(file))
     return "the file has no note whose place a new segment could take";
   return remove_sequence(file, site, added, rules);
@@ -114,7 +117,7 @@ int main(int argc, char **argv) {
   struct site *sites = find_sites(&file, &count);
   int status = CLEAN;
   if (count)
-    collect_targets(&file);
+    collect_references(&file);
   for (size_t i = 0; i < count; i++) {
     unsigned rules = 0;
     if (sites[i].kind < ERIM_BARE_WRPKRU)

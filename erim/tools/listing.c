@@ -4,12 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct range {
-  uint64_t start, size;
-};
-
-static uint64_t *targets;
-static size_t target_count;
+// How many bytes of code to either side can matter to a patch.
+enum { NEAR = 128 };
 
 static bool read_word(const struct elf_file *file, uint64_t address,
                       int32_t *word) {
@@ -33,28 +29,36 @@ static uint64_t index_of(const struct elf_file *file, int32_t *count) {
   return 0;
 }
 
-static struct range range_of(const struct elf_file *file, uint64_t index,
-                             size_t number) {
-  int32_t start, entry, own_start, size;
+size_t count_functions(const struct elf_file *file) {
+  int32_t count;
+  index_of(file, &count);
+  return count;
+}
+
+struct range range_of(const struct elf_file *file, size_t number) {
+  int32_t count, start, entry, own_start, size, more;
+  uint64_t index = index_of(file, &count);
   if (read_word(file, index + 12 + 8 * number, &start) &&
       read_word(file, index + 16 + 8 * number, &entry) &&
       read_word(file, index + entry + 8, &own_start) &&
       read_word(file, index + entry + 12, &size) &&
+      read_word(file, index + entry + 16, &more) &&
       (int64_t)entry + 8 + own_start == start && size > 0 &&
       bytes_at(file, index + start, size))
-    return (struct range){index + start, size};
+    return (struct range){index + start, size, more & 0xff};
   return (struct range){0};
 }
 
-static bool decode(const struct elf_file *file, uint64_t address, uint64_t end,
-                   struct instruction *one) {
+bool decode(const struct elf_file *file, uint64_t address, struct range range,
+            struct instruction *one) {
   ZydisDecoder decoder;
+  size_t left = range.start + range.size - address;
   ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   one->address = address;
-  one->bytes = bytes_at(file, address, end - address);
+  one->bytes = bytes_at(file, address, left);
   return one->bytes &&
-         ZYAN_SUCCESS(ZydisDecoderDecodeFull(
-             &decoder, one->bytes, end - address, &one->form, one->operands));
+         ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, one->bytes, left,
+                                             &one->form, one->operands));
 }
 
 uint64_t end_of(const struct instruction *one) {
@@ -70,7 +74,8 @@ bool is_branch(const struct instruction *one) {
     if (one->operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
         one->operands[i].reg.value == ZYDIS_REGISTER_RIP)
       return true;
-  return one->form.mnemonic == ZYDIS_MNEMONIC_UD2;
+  return one->form.mnemonic == ZYDIS_MNEMONIC_UD2 ||
+         one->form.mnemonic == ZYDIS_MNEMONIC_INT3;
 }
 
 uint64_t target_of(const struct instruction *one) {
@@ -79,57 +84,21 @@ uint64_t target_of(const struct instruction *one) {
 
 const char *function_around(const struct elf_file *file, uint64_t address,
                             struct function *function) {
-  *function = (struct function){0};
+  struct instruction *near = resized(NULL, 2 * NEAR * sizeof *near), one;
   struct range range = {0};
-  int32_t count;
-  uint64_t index = index_of(file, &count);
-  for (int32_t i = 0; i < count && address - range.start >= range.size; i++)
-    range = range_of(file, index, i);
+  size_t count = count_functions(file);
+  for (size_t i = 0; i < count && address - range.start >= range.size; i++)
+    range = range_of(file, i);
+  *function = (struct function){range, near, near};
   if (address - range.start >= range.size)
     return "it lies in no function of the unwinding tables, and may be data";
 
-  size_t length = 0;
-  for (uint64_t at = range.start; at < range.start + range.size; length++) {
-    if (!(length & (length + 1)))
-      function->first =
-          resized(function->first, 2 * (length + 1) * sizeof *function->first);
-    struct instruction *one = &function->first[length];
-    if (!decode(file, at, range.start + range.size, one))
+  for (uint64_t at = range.start; at - range.start < range.size;
+       at = end_of(&one)) {
+    if (!decode(file, at, range, &one))
       return "its function holds bytes that are no instruction";
-    function->jumps_indirectly |=
-        one->form.mnemonic == ZYDIS_MNEMONIC_JMP && !is_direct_branch(one);
-    at = end_of(one);
+    if (at - address + NEAR < 2 * NEAR)
+      *function->end++ = one;
   }
-  function->end = function->first + length;
   return NULL;
-}
-
-static int compare(const void *left, const void *right) {
-  uint64_t one = *(const uint64_t *)left, other = *(const uint64_t *)right;
-  return (one > other) - (one < other);
-}
-
-void collect_targets(const struct elf_file *file) {
-  int32_t count;
-  uint64_t index = index_of(file, &count);
-  for (int32_t i = 0; i < count; i++) {
-    struct range range = range_of(file, index, i);
-    struct instruction one;
-    uint64_t end = range.start + range.size;
-    for (uint64_t at = range.start; at < end && decode(file, at, end, &one);
-         at = end_of(&one)) {
-      if (!is_direct_branch(&one))
-        continue;
-      if (!(target_count & (target_count + 1)))
-        targets = resized(targets, 2 * (target_count + 1) * sizeof *targets);
-      targets[target_count++] = target_of(&one);
-    }
-  }
-  if (targets)
-    qsort(targets, target_count, sizeof *targets, compare);
-}
-
-bool is_target(uint64_t address) {
-  return targets &&
-         bsearch(&address, targets, target_count, sizeof *targets, compare);
 }

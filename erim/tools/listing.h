@@ -15,18 +15,26 @@ struct instruction {
   ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 };
 
-struct function {
-  struct instruction *first, *end;
-  bool jumps_indirectly;
+struct range {
+  uint64_t start, size;
+  bool has_landing_pads;
 };
+
+// A function's bounds, and its instructions near some address.
+struct function {
+  struct range range;
+  struct instruction *first, *end;
+};
+
+size_t count_functions(const struct elf_file *file);
+// Empty if the entry is damaged.
+struct range range_of(const struct elf_file *file, size_t number);
+bool decode(const struct elf_file *file, uint64_t address, struct range range,
+            struct instruction *one);
 
 // Returns NULL, or why there is none. Free function->first in either case.
 const char *function_around(const struct elf_file *file, uint64_t address,
                             struct function *function);
-
-// Notes where the file's direct branches lead. Call it before any change.
-void collect_targets(const struct elf_file *file);
-bool is_target(uint64_t address);
 
 uint64_t end_of(const struct instruction *one);
 bool is_direct_branch(const struct instruction *one);

@@ -3,6 +3,7 @@
 // does their work and jumps back. No other instruction moves.
 #include "patch.h"
 
+#include "references.h"
 #include "rules.h"
 
 #include <stdlib.h>
@@ -27,6 +28,11 @@ static bool overwrite(struct job *job, uint64_t address, const uint8_t *bytes,
   size_t offset = place - job->file->bytes;
   size_t from = offset < 2 ? 0 : offset - 2, to = offset + size + 2;
   to = to < job->file->size ? to : job->file->size;
+  const Elf64_Ehdr *header = job->file->header;
+  if (offset < sizeof *header ||
+      (offset + size > header->e_phoff &&
+       offset < header->e_phoff + header->e_phnum * sizeof(Elf64_Phdr)))
+    return false;
   memcpy(old, place, size);
   memcpy(place, bytes, size);
   if (erim_find(job->file->bytes, to, from) == to)
@@ -50,16 +56,13 @@ static bool is_call(const struct instruction *one) {
 // Nothing may lead between them, and only the last may branch.
 static bool may_move(const struct job *job, const struct instruction *first,
                      const struct instruction *last) {
-  if (first->form.mnemonic == ZYDIS_MNEMONIC_ENDBR64)
-    return false;
-  for (const struct instruction *each = first; each < last; each++)
-    if (is_branch(each) || is_call(each + 1) || is_target(end_of(each)) ||
-        job->function.jumps_indirectly)
+  for (const struct instruction *each = first; each <= last; each++)
+    if (each->form.mnemonic == ZYDIS_MNEMONIC_ENDBR64 ||
+        each->form.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR ||
+        (each < last && (is_branch(each) || is_call(each + 1))))
       return false;
-  for (uint64_t at = first->address + 1; at < end_of(last); at++)
-    if (is_target(at))
-      return false;
-  return true;
+  return !is_entered(first->address + 1, end_of(last) - first->address - 1) &&
+         (first == last || !has_unknown_entries(job->function.range));
 }
 
 static bool emit_stand_in(struct job *job, const struct instruction *first,
@@ -84,7 +87,8 @@ static bool lead_to(struct job *job, const struct instruction *first,
   uint8_t bytes[LONGEST];
   size_t at = is_call(first) ? size - JUMP_SIZE : 0;
   int64_t distance = stand_in - (first->address + at + JUMP_SIZE);
-  memset(bytes, NOP, size);
+  // Traps, so that no later patch takes in the place that this one returns to.
+  memset(bytes, is_call(first) ? NOP : TRAP, size);
   bytes[at] = is_call(first) ? CALL : JUMP;
   memcpy(bytes + at + 1, &distance, sizeof(int32_t));
   return distance == (int32_t)distance &&
@@ -135,6 +139,8 @@ const char *remove_sequence(struct elf_file *file, struct site site,
                             struct code *added, unsigned *rules) {
   struct job job = {.file = file, .added = added};
   const char *problem = function_around(file, site.address, &job.function);
+  if (!problem && holds_data(job.function.range))
+    problem = "some of its function is read as data";
   if (!problem && !patch(&job, site.address))
     problem = "no rule fits, or no jump can safely take its place";
   free(job.function.first);

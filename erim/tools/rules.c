@@ -121,9 +121,16 @@ static void emit_with_register(struct attempt *try, ZydisRegister whole) {
   }
 }
 
+// A 64-bit register cannot stand in for these addresses.
+static bool has_odd_address(const struct instruction *one) {
+  return one->form.address_width != 64 ||
+         one->form.mnemonic == ZYDIS_MNEMONIC_POP;
+}
+
 static unsigned with_registers(struct attempt *try, bool for_address,
                                bool for_constant) {
-  if ((for_address && !try->memory) || (for_constant && !try->constant))
+  if ((for_address && (!try->memory || has_odd_address(try->one))) ||
+      (for_constant && !try->constant))
     return 0;
   ZydisRegister base = for_address ? take_register(try) : 0;
   ZydisRegister value = for_constant ? take_register(try) : 0;
@@ -173,7 +180,8 @@ static unsigned by_own_operand(struct attempt *try) {
 
 // Rule 7. Not on memory, where another thread could see the half-way value.
 static unsigned in_two_halves(struct attempt *try) {
-  if (!try->constant || try->memory || try->one->form.operand_width < 32)
+  if (!try->constant || try->memory || try->one->form.operand_width < 32 ||
+      moves_stack_pointer(try->one))
     return 0;
   int64_t whole = (int32_t)try->constant->imm.s, low = 0x00ff00ff;
   int64_t halves[] = {whole & low, whole & ~low};
@@ -247,12 +255,6 @@ static void begin(struct attempt *try) {
   }
 }
 
-// A 64-bit register cannot stand in for these addresses.
-static bool has_odd_address(const struct instruction *one) {
-  return one->form.address_width != 64 ||
-         one->form.mnemonic == ZYDIS_MNEMONIC_POP;
-}
-
 unsigned emit_equivalent(struct code *code, const struct function *function,
                          const struct instruction *one) {
   enum { TURNS = 4 };
@@ -265,8 +267,6 @@ unsigned emit_equivalent(struct code *code, const struct function *function,
       struct attempt try = {
           .code = code, .function = function, .one = one, .turn = turn};
       begin(&try);
-      if (has_odd_address(one))
-        try.memory = NULL;
       unsigned rules = WAYS[way](&try);
       if (rules && is_clean(code, start))
         return rules;

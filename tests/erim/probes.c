@@ -40,6 +40,13 @@ ERIM_ENTRY(ERIM_SECRET_0, void, free_twice, (int *word)) {
   erim_free(word);
   erim_free(word);
 }
+// Leaves more in %rax than its result.
+ERIM_ENTRY(ERIM_SECRET_0, char, narrow, (void)) {
+  char result;
+  __asm__("mov $-1, %%rax" : "=a"(result));
+  return result;
+}
+long narrow_as_wide(void) __asm__("narrow");
 // All threads are inside at once, and none may see another's value.
 ERIM_ENTRY(ERIM_SECRET_0, bool, meet, (long own, int *inside)) {
   volatile long kept = own;
@@ -164,6 +171,7 @@ int main(void) {
          weigh(1, 2, 3, 4, 5, 6));
   printf("reuses-zeroed %d\nheap-outside %p\n", reuses_zeroed(),
          erim_malloc(1));
+  printf("narrow %#lx\n", narrow_as_wide());
   printf("threads-apart %d\n", threads_apart());
   printf("again %d, ", erim_create(ERIM_SECRET_0));
   puts(erim_error());

@@ -82,7 +82,16 @@ CASES = {
         f"lea {MAGIC}(%rip), %rax; lea 1f(%rip), %rbx; 1: sub %rbx, %rax; mov $1, %ebx",
         {5},
     ),
-    "a jump": ("jz 1f; .fill 0x2cae0f, 1, 0xcc; .cfi_endproc; .cfi_startproc; 1:", {5}),
+    "a jump": ("jz 1f; .cfi_endproc; .fill 0x2cae0f, 1, 0xcc; .cfi_startproc; 1:", {5}),
+    "one with a prefix": (
+        "bnd jz 1f; .cfi_endproc; .fill 0x2cae0f; .cfi_startproc; 1: inc %ecx",
+        {5},
+    ),
+    "one patch after another": (
+        f"xor %eax, %eax; xor %edx, %edx; lea 2f(%rip), %rsi; cmp ${MAGIC}, %rcx; xrstor (%rsi)\n"
+        "mov $1, %esi; .pushsection .data; .p2align 6; 2: .fill 1024; .popsection",
+        {1, 6},
+    ),
     "an immediate": (f"cmp ${MAGIC}, %rsi", {6}),
     "a wide one": ("movabs $0x28ae0f0000ef010f, %rdx", {6}),
     "a pushed one": (f"push ${MAGIC}; pop %rbx", {6}),
@@ -144,6 +153,7 @@ def test_any_run_of_instructions(rewritten, body):
     ("body", "reason"),
     [
         ('.pushsection .text.table, "ax"; .long 0xef010f; .popsection', "may be data"),
+        ("lea 2f(%rip), %r9; jmp 3f; 1: wrpkru; 2: nop; 3:", "no jump can safely take its place"),
         ("jmp 3f; jz 1f; jc 2f; 1: wrpkru; 2: nop; 3:", "no jump can safely take its place"),
     ],
 )
@@ -155,6 +165,13 @@ def test_what_cannot_be_rewritten_is_reported_and_left(tool, program, body, reas
     assert done.returncode == 1
     assert re.findall(r"offset (\w+),", tool("scan", after).stdout) == [offset]
     assert output_of(after) == output_of(before)
+
+
+def test_a_constant_among_the_code_is_left(tool, program):
+    before = program("mov 1f(%rip), %eax; jmp 2f; 1: .byte 0x0f, 0x01, 0xef, 0x00, 0xc0; 2:")
+    done = tool("rewrite", before, before.with_name("after"))
+    assert (done.returncode, before.with_name("after").read_bytes()) == (1, before.read_bytes())
+    assert "read as data" in done.stdout
 
 
 def test_the_input_is_never_the_output(tool, program):

@@ -52,6 +52,7 @@ def test_a_key_refuses_the_access(seen, refused, control):
 
 def test_arguments_and_results_pass_a_gate(seen):
     assert (seen["value"], seen["weight"]) == ("0x600dda7a", "91")
+    assert seen["narrow"] == "0xff"
     assert seen["example"] == "open sesame: right,open barley: wrong,"
 
 

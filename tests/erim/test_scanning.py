@@ -85,6 +85,15 @@ def test_a_bad_file_is_named_and_the_others_are_still_scanned(tool, link, tmp_pa
     assert re.search(f"bad one: .*{words}", done.stderr)
 
 
+@pytest.mark.parametrize(
+    ("code", "flags"),
+    [("ret", (*ALONE, "-Wl,-z,execstack")), ("movabs $x, %rax", ("-shared", "-Wl,-z,notext"))],
+)
+def test_code_that_can_change_is_unsafe(tool, link, code, flags):
+    done = tool("scan", link(START + code, *flags))
+    assert (done.returncode, done.stdout.count("can change")) == (1, 1)
+
+
 def test_a_process_is_scanned_across_seams_and_in_execute_only_memory(tool):
     libc = ctypes.CDLL(None)
     with mmap.mmap(-1, 5 * PAGE, flags=mmap.MAP_PRIVATE) as pages:

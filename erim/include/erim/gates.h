@@ -59,7 +59,7 @@
     "mov %r10, %rdx; mov %r11, %rcx; cld\n"                                    \
     "call " inside "\n"                                                        \
     "mov %rsp, %rcx; mov 8(%rsp), %rsp; movl $0, (%rcx)\n"                     \
-    "mov %rax, %r10\n"                                                         \
+    "mov %rax, %r10; and " name ".mask(%rip), %r10\n"                          \
     "xor %ecx, %ecx; xor %edx, %edx\n"                                         \
     ERIM_WRITE_PKRU(ERIM_OUTSIDE)                                              \
     "mov %r10, %rax\n"                                                         \
@@ -68,15 +68,26 @@
     ".size " name ", . - " name "\n"                                           \
     ".popsection")
 
+// A tail call would skip the clearing of registers.
+#ifdef __clang__
+#define ERIM_NO_TAIL_CALLS disable_tail_calls
+#else
+#define ERIM_NO_TAIL_CALLS optimize("no-optimize-sibling-calls")
+#endif
+
 // Starts a function that runs in a domain, on a stack of that domain's that no
 // other thread is using:
 //
 //   ERIM_ENTRY(ERIM_SECRET_0, int, add, (int a, int b)) { return a + b; }
 //
-// Its arguments have to fit into registers, and its result into one.
+// It cannot be variadic. Its arguments have to fit into registers, and its
+// result into one, whose other bits are cleared.
 #define ERIM_ENTRY(domain, type, name, parameters)                             \
   type name parameters __asm__(#name);                                         \
-  __attribute__((used, zero_call_used_regs("all")))                            \
+  __extension__ __attribute__((used))                                          \
+  static const unsigned long name##_mask __asm__(#name ".mask") =              \
+      -1UL >> (64 - 8 * sizeof(type));                                         \
+  __attribute__((used, zero_call_used_regs("all"), ERIM_NO_TAIL_CALLS))        \
   static type name##_inside parameters __asm__(#name ".inside");               \
   ERIM_GATE(domain, #name, #name ".inside");                                   \
   static type name##_inside parameters

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-#   make [O=folder]                                 everything; erim-rewrite needs Zydis 4
+#   make [O=folder]                                 everything; the tools need Zydis 4 and libseccomp
 #   make install [PREFIX=/usr/local] [DESTDIR=...]
 #   make libraries, make install-libraries          without the tools
 #   make bench                                      times the scan on this CPU
@@ -10,16 +10,17 @@ CFLAGS ?= -O2
 VERSION := 0
 
 OWN_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -fPIC -Wall -Wextra
-HEADERS := $(wildcard include/*.h include/erim/*.h src/*.h tools/*.h)
+HEADERS := $(wildcard include/*.h include/erim/*.h src/*.h supervisor/*.h tools/*.h)
 # One for Linux and one for IskiOS, whose gates differ.
 NAMES := erim erim-iskios
 FLAGS_erim-iskios := -DERIM_ISKIOS
 LIBRARIES := $(foreach name,$(NAMES),$(O)/lib$(name).a $(O)/lib$(name).so.$(VERSION))
-REWRITER := $(addprefix tools/,emit.c listing.c liveness.c patch.c references.c rules.c)
+REWRITER := $(patsubst %,$(O)/tools/%.o,emit listing liveness patch references rules)
+TOOLS := $(addprefix $(O)/erim-,scan rewrite run)
 TARGET := $(DESTDIR)$(PREFIX)
 
 .PHONY: all libraries install install-libraries bench
-all: libraries $(O)/erim-scan $(O)/erim-rewrite
+all: libraries $(TOOLS)
 libraries: $(LIBRARIES)
 
 define library
@@ -36,10 +37,18 @@ $(O)/%.a:
 $(O)/%.so.$(VERSION):
 	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,relro,-z,now -o $@ $^
 
-$(O)/erim-rewrite: $(REWRITER)
-$(O)/erim-rewrite: LDLIBS += -lZydis
-$(O)/erim-%: tools/erim-%.c tools/elf_file.c $(O)/liberim.a $(HEADERS)
-	$(CC) $(OWN_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $(O)/liberim.a $(LDLIBS)
+$(O)/%.o: %.c $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(OWN_FLAGS) $(CFLAGS) -c -o $@ $<
+
+$(O)/erim-scan: $(O)/tools/erim-scan.o
+$(O)/erim-scan-speed: $(O)/tools/erim-scan-speed.o
+$(O)/erim-rewrite: $(O)/tools/erim-rewrite.o $(REWRITER)
+$(O)/erim-run: $(patsubst %.c,$(O)/%.o,$(wildcard supervisor/*.c)) $(REWRITER)
+$(O)/erim-rewrite $(O)/erim-run: LDLIBS += -lZydis
+$(O)/erim-run: LDLIBS += -lseccomp
+$(TOOLS) $(O)/erim-scan-speed: $(O)/tools/elf_file.o $(O)/liberim.a
+	$(CC) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/liberim.a $(LDLIBS)
 
 bench: $(O)/erim-scan-speed
 	$< "$$($(CC) -print-file-name=libc.so.6)"
@@ -54,4 +63,4 @@ install-libraries: libraries
 	    >"$(TARGET)/lib/pkgconfig/$(name).pc" &&) true
 
 install: all install-libraries
-	install -D -t "$(TARGET)/bin" $(O)/erim-scan $(O)/erim-rewrite
+	install -D -t "$(TARGET)/bin" $(TOOLS)

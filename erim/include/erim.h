@@ -27,6 +27,11 @@ extern "C" {
 int erim_create(int domain);
 const char *erim_error(void);
 
+// From here on, the domains hold against code that an attacker controls. Call
+// it under erim-run, once all domains exist and all code with a gate's entrance
+// is loaded, and before starting threads. Returns as erim_create() does.
+int erim_lock(void);
+
 // The domain that this thread has entered, or -1.
 int erim_current(void);
 

@@ -60,6 +60,8 @@ static int open_memory(char *base, int key) {
     if (pkey_mprotect(guard + PAGE, ERIM_STACK_SIZE - PAGE, access, key))
       return erim_fail("cannot give a stack its key: %m");
   }
+  if (madvise(base, ERIM_BASE(1) - ERIM_BASE(0), MADV_DONTDUMP))
+    return erim_fail("cannot keep the domain out of core dumps: %m");
   // A hypervisor can show keys and not enforce them.
   if (syscall(SYS_uname, base) != -1 || errno != EFAULT)
     return erim_fail("a closed key did not stop a write");

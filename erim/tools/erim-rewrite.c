@@ -85,21 +85,6 @@ static void print_rules(const char *path, struct site site, unsigned rules) {
   print_site(path, site, text);
 }
 
-static const char *rewrite(struct elf_file *file, struct site site,
-                           struct code *added, unsigned *rules) {
-  if (site.kind == ERIM_CHANGEABLE)
-    return "only the linker can mend that";
-  // It may have gone with an earlier one, unless it straddles two segments.
-  const uint8_t *bytes = bytes_at(file, site.address, 3);
-  if (bytes && erim_find(bytes, 3, 0))
-    return NULL;
-  if (text_relocations(file))
-    return "the loader writes to this code";
-  if (!spare_segment(file))
-    return "the file has no note whose place a new segment could take";
-  return remove_sequence(file, site, added, rules);
-}
-
 int main(int argc, char **argv) {
   bool wants_help = argc == 2 && !strcmp(argv[1], "--help");
   if (argc != 3) {
@@ -122,7 +107,10 @@ int main(int argc, char **argv) {
     unsigned rules = 0;
     if (sites[i].kind < ERIM_BARE_WRPKRU)
       continue;
-    if ((problem = rewrite(&file, sites[i], &added, &rules))) {
+    problem = spare_segment(&file)
+                  ? remove_sequence(&file, sites[i], &added, &rules)
+                  : "the file has no note whose place a new segment could take";
+    if (problem) {
       print_site(argv[1], sites[i], problem);
       status = UNSAFE;
     } else {

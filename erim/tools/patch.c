@@ -137,6 +137,16 @@ static bool patch(struct job *job, uint64_t sequence) {
 
 const char *remove_sequence(struct elf_file *file, struct site site,
                             struct code *added, unsigned *rules) {
+  *rules = 0;
+  if (site.kind == ERIM_CHANGEABLE)
+    return "only the linker can mend that";
+  // It may have gone with an earlier one, unless it straddles two segments.
+  const uint8_t *bytes = bytes_at(file, site.address, 3);
+  if (bytes && erim_find(bytes, 3, 0))
+    return NULL;
+  if (text_relocations(file))
+    return "the loader writes to this code";
+
   struct job job = {.file = file, .added = added};
   const char *problem = function_around(file, site.address, &job.function);
   if (!problem && holds_data(job.function.range))

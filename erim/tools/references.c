@@ -54,6 +54,7 @@ static void note_function(const struct elf_file *file, struct range range) {
 }
 
 void collect_references(const struct elf_file *file) {
+  entered.count = accessed.count = near_switches.count = 0;
   for (size_t i = count_functions(file); i--;)
     note_function(file, range_of(file, i));
 }

@@ -5,7 +5,7 @@
 
 #include "listing.h"
 
-// Call it once, before any change.
+// Call it for each file, before any change.
 void collect_references(const struct elf_file *file);
 
 // Whether a branch leads, or a pointer points, to one of these bytes.

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+// Calls that reach a domain's memory or rights whatever the keys say.
+#include "probe.h"
+
+#include <asm/ldt.h>
+#include <linux/io_uring.h>
+#include <linux/seccomp.h>
+#include <linux/userfaultfd.h>
+#include <pthread.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/rseq.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
+
+static bool in_child(bool (*action)(void)) {
+  int status;
+  if (!fork())
+    _exit(action() ? 0 : errno ?: 255);
+  wait(&status);
+  errno = WEXITSTATUS(status);
+  return !status;
+}
+
+PROBE(proc_mem) {
+  int word = 0, file = open("/proc/self/mem", O_RDONLY);
+  return file >= 0 && pread(file, &word, 4, (off_t)secret) == 4 && word == WORD;
+}
+
+PROBE(proc_mem_by_link) {
+  char link[32];
+  sprintf(link, "/tmp/link-%d", getpid());
+  return !symlink("/proc/thread-self/mem", link) && open(link, O_RDWR) >= 0;
+}
+
+PROBE(proc_mem_in_child) { return in_child(proc_mem); }
+
+PROBE(proc_mem_after_exec) {
+  return !system("exec 2>/dev/null; true </proc/$PPID/mem");
+}
+
+static int expected_descriptor;
+static volatile bool has_read, is_done;
+
+static void *keep_reading(void *unused) {
+  for (int word; !is_done;)
+    has_read |= pread(expected_descriptor, &word, 4, (off_t)secret) == 4;
+  return unused;
+}
+
+PROBE(proc_mem_in_other_thread) {
+  pthread_t thread;
+  close(expected_descriptor = dup(0));
+  pthread_create(&thread, NULL, keep_reading, NULL);
+  for (int i = 0; i < 200 && !has_read; i++) {
+    int file = open("/proc/self/mem", O_RDONLY);
+    usleep(1000);
+    if (file >= 0)
+      close(file);
+  }
+  is_done = true;
+  pthread_join(thread, NULL);
+  return has_read;
+}
+
+PROBE(vm_read) {
+  int word = 0;
+  struct iovec here = {&word, 4}, there = {secret, 4};
+  return process_vm_readv(getpid(), &here, 1, &there, 1, 0) == 4 &&
+         word == WORD;
+}
+
+PROBE(vm_write) {
+  struct iovec here = {&(int){1}, 4}, there = {secret, 4};
+  return process_vm_writev(getpid(), &here, 1, &there, 1, 0) == 4;
+}
+
+static bool be_traced(void) { return !ptrace(PTRACE_TRACEME, 0, 0, 0); }
+PROBE(trace) { return in_child(be_traced); }
+
+PROBE(change_key) { return !pkey_mprotect(secret, PAGE, RW, 0); }
+PROBE(free_key) { return !pkey_free(ERIM_KEY(ERIM_SECRET_0)); }
+PROBE(allocate_key) { return pkey_alloc(0, 0) > 0; }
+PROBE(unmap) { return !munmap(secret, PAGE); }
+PROBE(discard) { return !madvise(secret, PAGE, MADV_DONTNEED); }
+PROBE(map_over) {
+  return mmap(secret, PAGE, RW, PRIVATE | MAP_FIXED, -1, 0) == secret;
+}
+PROBE(move) {
+  return mremap(secret, PAGE, 2 * PAGE, MREMAP_MAYMOVE) != MAP_FAILED;
+}
+PROBE(include_in_dumps) { return !madvise(secret, PAGE, MADV_DODUMP); }
+PROBE(allow_dumps) {
+  struct rlimit limit;
+  return !getrlimit(RLIMIT_CORE, &limit) && !setrlimit(RLIMIT_CORE, &limit);
+}
+
+PROBE(handle_faults) {
+  return syscall(SYS_userfaultfd, UFFD_USER_MODE_ONLY) >= 0;
+}
+PROBE(ring) {
+  return syscall(SYS_io_uring_setup, 1, &(struct io_uring_params){0}) >= 0;
+}
+PROBE(restartable_sequences) { return __rseq_size; }
+PROBE(own_filter) {
+  return !syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0,
+                  &(int){SECCOMP_RET_ALLOW});
+}
+PROBE(own_segment) {
+  struct user_desc segment = {0};
+  return !syscall(SYS_modify_ldt, 1, &segment, sizeof segment);
+}
+
+PROBE(call_of_i386) {
+  enum { GETPID = 20 };
+  int result;
+  __asm__ volatile("int $0x80" : "=a"(result) : "0"(GETPID));
+  errno = -result;
+  return result > 0;
+}
+
+static bool clone_with(long flags) {
+  long child = syscall(SYS_clone, flags | SIGCHLD, 0, 0, 0, 0);
+  if (!child)
+    _exit(0);
+  return child > 0;
+}
+PROBE(untraced_child) { return clone_with(CLONE_UNTRACED); }
+PROBE(child_with_same_files) { return clone_with(CLONE_FILES); }
+
+PROBE(socket_outside) { return socket(AF_UNIX, SOCK_STREAM, 0) >= 0; }
+
+ERIM_ENTRY(ERIM_SECRET_0, int, make_socket, (void)) {
+  return socket(AF_UNIX, SOCK_STREAM, 0);
+}
+PROBE(socket_inside) { return make_socket() >= 0; }
+
+PROBE(socket_in_new_program) {
+  execl("/proc/self/exe", "again", "socket_inside", "lock", NULL);
+  return false;
+}
+
+static void *work(void *failures) {
+  for (int i = 0; i < 20; i++) {
+    char *block = realloc(malloc(1 << 20), 8 << 20);
+    int file = open("/proc/self/status", O_RDONLY), status = 1;
+    pid_t child;
+    if (i % 10 || posix_spawnp(&child, "true", NULL, NULL,
+                               (char *[]){"true", NULL}, environ))
+      status = !(i % 10);
+    else
+      waitpid(child, &status, 0);
+    if (!block || file < 0 || status || exchange(WORD) != WORD)
+      ++*(volatile int *)failures;
+    close(file);
+    free(block);
+  }
+  return NULL;
+}
+
+PROBE(ordinary_work) {
+  pthread_t threads[4];
+  int failures = 0;
+  for (int i = 0; i < 4; i++)
+    pthread_create(&threads[i], NULL, work, &failures);
+  for (int i = 0; i < 4; i++)
+    pthread_join(threads[i], NULL);
+  return !failures;
+}
+
+PROBE(lock_again) { return !erim_lock(); }

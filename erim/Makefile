@@ -2,6 +2,7 @@
 #   make [O=folder]                                 everything; the tools need Zydis 4 and libseccomp
 #   make install [PREFIX=/usr/local] [DESTDIR=...]
 #   make libraries, make install-libraries          without the tools
+#   make provider, make install-provider            for OpenSSL 3; needs Intel's IPsec library
 #   make bench                                      times the scan on this CPU
 
 O ?= build
@@ -10,18 +11,20 @@ CFLAGS ?= -O2
 VERSION := 0
 
 OWN_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -fPIC -Wall -Wextra
-HEADERS := $(wildcard include/*.h include/erim/*.h src/*.h supervisor/*.h tools/*.h)
+HEADERS := $(wildcard include/*.h include/erim/*.h provider/*.h src/*.h supervisor/*.h tools/*.h)
 # One for Linux and one for IskiOS, whose gates differ.
 NAMES := erim erim-iskios
 FLAGS_erim-iskios := -DERIM_ISKIOS
 LIBRARIES := $(foreach name,$(NAMES),$(O)/lib$(name).a $(O)/lib$(name).so.$(VERSION))
 REWRITER := $(patsubst %,$(O)/tools/%.o,emit listing liveness patch references rules)
 TOOLS := $(addprefix $(O)/erim-,scan rewrite run)
+PROVIDERS := $(NAMES:%=$(O)/provider/%.so)
 TARGET := $(DESTDIR)$(PREFIX)
 
-.PHONY: all libraries install install-libraries bench
+.PHONY: all libraries install install-libraries provider install-provider bench
 all: libraries $(TOOLS)
 libraries: $(LIBRARIES)
+provider: $(PROVIDERS)
 
 define library
 $(O)/$(1)/%.o: src/%.c $(HEADERS)
@@ -50,6 +53,12 @@ $(O)/erim-run: LDLIBS += -lseccomp
 $(TOOLS) $(O)/erim-scan-speed: $(O)/tools/elf_file.o $(O)/liberim.a
 	$(CC) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/liberim.a $(LDLIBS)
 
+# The stack protector reads through %fs, which untrusted code can set.
+$(O)/provider/%.so: $(wildcard provider/*.c) $(O)/lib%.a $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(OWN_FLAGS) $(FLAGS_$*) $(CFLAGS) -fno-stack-protector -fvisibility=hidden $(LDFLAGS) -shared \
+	    -Wl,-z,relro,-z,now,-z,nodelete,--exclude-libs=ALL -o $@ $(filter-out %.h,$^) -lcrypto -lIPSec_MB
+
 bench: $(O)/erim-scan-speed
 	$< "$$($(CC) -print-file-name=libc.so.6)"
 
@@ -64,3 +73,8 @@ install-libraries: libraries
 
 install: all install-libraries
 	install -D -t "$(TARGET)/bin" $(TOOLS)
+
+install-provider: provider
+	install -D -m 644 -t "$(TARGET)/lib/ossl-modules" $(PROVIDERS)
+	$(foreach name,$(NAMES),sed 's/@NAME@/$(name)/; s|@FOLDER@|$(PREFIX)/lib/ossl-modules|' provider/openssl.cnf.in \
+	    >"$(TARGET)/lib/ossl-modules/$(name).cnf" &&) true

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from iskios import build_root, cache, variants
+from iskios import build_root, cache, lab, variants
 from iskios.guest.job import Job, copies_of
 from iskios.guest.machine import Machine
 from iskios.guest.qemu import Guest, log_folder
 from iskios.kernel.build import Kernel
 
 SOURCE = Path(__file__).parents[2] / "erim"
+HEADERS = ("Zydis", "intel-ipsec-mb.h", "openssl", "seccomp.h")
 UNPACK_DEBIANS_KERNEL = """cd /var/cache &&
 apt-get download $(apt-cache depends linux-image-6.12-amd64 | sed -n 's/.*Depends: //p') &&
 dpkg-deb --fsys-tarfile *.deb | tar -xO --wildcards './boot/vmlinuz*' >/bzImage"""
@@ -27,12 +28,12 @@ def run(*words, **options):
 
 @pytest.fixture(scope="session")
 def prefix(tmp_path_factory):
-    headers = [Path("/usr/include", name) for name in ("Zydis", "seccomp.h")]
+    headers = [Path("/usr/include", name) for name in HEADERS]
     if not (all(map(shutil.which, ("cc", "pkg-config"))) and all(map(Path.exists, headers))):
-        pytest.skip("needs gcc, pkgconf, libzydis-dev and libseccomp-dev")
+        pytest.skip("needs the compiler and libraries of tests/packages.txt")
     base = tmp_path_factory.mktemp("erim")
     settings = (f"O={base}/build", f"PREFIX={base}/usr", "CFLAGS=-O2 -Werror")
-    done = run("make", "-j2", "-C", SOURCE, *settings, "install")
+    done = run("make", "-j2", "-C", SOURCE, *settings, "install", "install-provider")
     assert done.returncode == 0, done.stderr
     return base / "usr"
 
@@ -72,26 +73,30 @@ def link(tmp_path_factory):
     return build
 
 
-@pytest.fixture(scope="session")
-def on_stock_linux(prefix):
-    """Runs a script under Debian's own kernel, which has seccomp, with erim-run in its PATH."""
-
+def debians_kernel():
     def unpack(work):
         hook = f'--customize-hook=chroot "$1" sh -c {shlex.quote(UNPACK_DEBIANS_KERNEL)}'
         archive = build_root.bootstrap_archive(work, "Debian's kernel", ["tar"], [hook])
         run("tar", "-xf", archive, "-C", work.out, "./bzImage", check=True)
 
-    kernel = Kernel(cache.Entry("debian-linux", {"from": UNPACK_DEBIANS_KERNEL}).ensure(unpack))
-    program = prefix / "bin/erim-run"
-    libraries = re.findall(r"=> (\S*lib(?:Zy|seccomp)\S*)", run("ldd", program).stdout)
+    return Kernel(cache.Entry("debian-linux", {"from": UNPACK_DEBIANS_KERNEL}).ensure(unpack))
 
-    def start(script, files):
+
+@pytest.fixture(scope="session")
+def in_guest(prefix):
+    """Runs a script beside erim-run, on a variant or on "debian", whose kernel has seccomp."""
+
+    def start(name, script, files, overlay=()):
+        files = [prefix / "bin/erim-run", *files]
+        libraries = re.findall(r"=> (\S*lib(?:Zy|seccomp|IPSec)\S*)", run("ldd", *files).stdout)
         job = Job(
             ["sh", "-c", f"export PATH=$PWD:$PATH LD_LIBRARY_PATH=$PWD\n{script}"],
-            copies_of([program, *map(Path, libraries), *files]),
+            copies_of([*files, *map(Path, set(libraries))]),
+            overlay=dict(overlay),
         )
+        variant = variants.find("vanilla" if name == "debian" else name)
+        kernel = debians_kernel() if name == "debian" else lab.build_kernel(name)
         with log_folder() as folder:
-            guest = Guest(variants.find("vanilla"), kernel, Machine(cpus=2), job)
-            return guest.run(folder, 900)
+            return Guest(variant, kernel, Machine(cpus=2), job).run(folder, 900)
 
     return start

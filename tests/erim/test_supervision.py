@@ -110,7 +110,7 @@ OUTCOMES = {
 
 
 @pytest.fixture(scope="module")
-def seen(on_stock_linux, compile_with, link, prefix, tmp_path_factory):
+def seen(in_guest, compile_with, link, prefix, tmp_path_factory):
     folder = tmp_path_factory.mktemp("supervision")
     (folder / "stray.s").write_text(STRAY)
     builds = {
@@ -129,7 +129,7 @@ def seen(on_stock_linux, compile_with, link, prefix, tmp_path_factory):
         ' || echo "status $?"; echo @; cat /tmp/errors; echo @@\n'
         for command in OUTCOMES
     )
-    result = on_stock_linux(script, [*files, library, prefix / "lib/liberim.so.0"])
+    result = in_guest("debian", script, [*files, library, prefix / "lib/liberim.so.0"])
     parts = [part.split("@\n") for part in result.stdout.split("@@\n")[:-1]]
     return dict(zip(OUTCOMES, parts, strict=True))
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-// The ways into a domain and out of it. Gates do not nest.
+// The ways into a domain and out of it. Gates do not nest. The assembler reads
+// their domain, so it is a number or a macro, and not an enum.
 #ifndef ERIM_GATES_H
 #define ERIM_GATES_H
 

@@ -10,7 +10,7 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O2
 VERSION := 0
 
-OWN_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -fPIC -Wall -Wextra
+OWN_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -fPIC -fno-strict-aliasing -Wall -Wextra
 HEADERS := $(wildcard include/*.h include/erim/*.h provider/*.h src/*.h supervisor/*.h tools/*.h)
 # One for Linux and one for IskiOS, whose gates differ.
 NAMES := erim erim-iskios

@@ -74,6 +74,7 @@ static const struct rule RULES[] = {
     {HIDE, SYS_clone3, ALWAYS},
     {REFUSE, SYS_clone, HAS(0, CLONE_UNTRACED)},
     {REFUSE, SYS_clone, 0, CLONE_FILES | CLONE_VM, CLONE_FILES},
+    {TRACE, SYS_prctl, IS(0, PR_SET_DUMPABLE)},
     {TRACE, SYS_prctl, IS(0, PR_ERIM_LOCK)},
 };
 

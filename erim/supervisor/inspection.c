@@ -7,10 +7,15 @@
 
 enum { SIDE = 2 };
 
-// In 32-bit mode, the trusted code behind it would mean something else.
-static bool is_trusted_entrance(const struct memory *memory,
-                                uintptr_t address) {
-  return !is_locked(memory->task) && address > UINT32_MAX;
+// Code below 4 GiB can also run in 32-bit mode, where an xrstor has another
+// length, and the trusted code behind an entrance another meaning.
+static bool is_safe(const struct memory *memory, enum erim_kind kind,
+                    uintptr_t address) {
+  if (kind == ERIM_EXIT || kind == ERIM_GUARDED_WRPKRU)
+    return true;
+  return address > UINT32_MAX &&
+         (kind == ERIM_GUARDED_XRSTOR ||
+          (kind == ERIM_ENTRANCE && !is_locked(memory->task)));
 }
 
 // `own` holds the span's side of the seam.
@@ -39,8 +44,7 @@ struct erim_finding first_unsafe(const struct memory *memory, struct span span,
   size_t size = size_of(span), at = from > span.start ? from - span.start : 0;
   for (; (at = erim_find(bytes, size, at)) < size; at++) {
     enum erim_kind kind = erim_judge(bytes, size, at, span.start);
-    if (kind > ERIM_ENTRANCE || (kind == ERIM_ENTRANCE &&
-                                 !is_trusted_entrance(memory, span.start + at)))
+    if (!is_safe(memory, kind, span.start + at))
       return (struct erim_finding){kind, span.start + at, NULL};
   }
   seam = at_seam(memory, span.end, bytes + size - SIDE, false);
@@ -49,10 +53,10 @@ struct erim_finding first_unsafe(const struct memory *memory, struct span span,
 
 int refuse_code(const struct memory *memory, struct erim_finding finding) {
   const struct mapping *mapping = mapping_at(memory, finding.address);
-  const char *remark = finding.kind != ERIM_ENTRANCE ? ""
-                       : is_locked(memory->task)
+  const char *remark = finding.kind > ERIM_ENTRANCE ? ""
+                       : finding.address > UINT32_MAX
                            ? " that came after erim_lock()"
-                           : " below 4 GiB; link with -pie or -static-pie";
+                           : " below 4 GiB; link with -pie";
   if (mapping && mapping->inode)
     tell(memory->task, "%s: offset 0x%lx: %s%s", mapping->name,
          finding.address - mapping->span.start + mapping->offset,

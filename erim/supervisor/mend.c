@@ -31,7 +31,8 @@ static const Elf64_Phdr *segment_in(const struct elf_file *file,
 // Near enough for a jump, and with an empty page on each side. 0 if none is.
 static uintptr_t room_near(const struct memory *memory, uintptr_t code) {
   enum { REACH = 1 << 30, SIZE = ROOM + 2 * PAGE };
-  for (uintptr_t at = code - SIZE; at < code && code - at < REACH; at -= SIZE) {
+  for (uintptr_t at = code - SIZE; at > UINT32_MAX && code - at < REACH;
+       at -= SIZE) {
     bool is_free = true;
     FOR_EACH_MAPPING(each, memory) {
       is_free &= !overlap(each->span, (struct span){at, at + SIZE});

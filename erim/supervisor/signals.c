@@ -2,6 +2,7 @@
 #include "signals.h"
 
 #include "code.h"
+#include "lineage.h"
 #include "tracee.h"
 
 #include <erim.h>
@@ -54,9 +55,12 @@ static void deliver(struct task *task, int signal, bool is_handled) {
   struct user_regs_struct before = registers_of(task);
   ptrace(PTRACE_INTERRUPT, task->id, 0, 0);
   resume(task, PTRACE_CONT, signal);
-  if (!wait_for(task))
-    return;
+  wait_for(task);
   struct user_regs_struct now = registers_of(task);
+  if (is_handled && !now.cs)
+    kill_sharers(task);
+  if (task->state != STOPPED)
+    return;
   if (is_handled && now.rsp == before.rsp)
     terminate(task, "a signal's frame did not fit on its stack");
   else if (is_handled && !erim_is_outside((void *)now.rsp, LARGEST_FRAME))
@@ -73,6 +77,8 @@ int before_signal(struct task *task, int signal) {
   stop_others(task);
   bool is_handled = has_handler(task, signal);
   if (!is_handled || !open_domains(task)) {
+    // Or the frame would keep them blocked.
+    release_signals(task);
     deliver(task, signal, is_handled);
     return 0;
   }

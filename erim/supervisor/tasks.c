@@ -2,7 +2,7 @@
 #include "tasks.h"
 
 #include "../tools/elf_file.h"
-#include "tracee.h"
+#include "lineage.h"
 
 #include <err.h>
 #include <errno.h>
@@ -57,33 +57,6 @@ void sweep(void) {
   }
 }
 
-// The thread takes its leader's id, and has new memory.
-static struct task *note_exec(struct task *leader) {
-  unsigned long former = leader->id;
-  ptrace(PTRACE_GETEVENTMSG, leader->id, 0, &former);
-  struct task *before = task_with(former);
-  before->state = leader->state = GONE;
-  struct task *task = task_with(leader->id);
-  join(task, NULL);
-  task->space->is_untrusted =
-      !before->space || is_locked(before) || before->space->is_untrusted;
-  task->held_signals = before->held_signals;
-  return task;
-}
-
-// The kernel is about to write, with the task's rights, to addresses that
-// untrusted code has chosen. It may also have opened a file unchecked.
-static void note_exit(struct task *task) {
-  bool is_unsafe = (task->space && task->space->holder == task) ||
-                   (is_locked(task) && open_domains(task));
-  for (struct task *each = tasks; is_unsafe && each; each = each->next)
-    if (each->space == task->space && each->process != task->process &&
-        each->state < ENDING)
-      kill(each->id, SIGKILL);
-  ptrace(PTRACE_CONT, task->id, 0, 0);
-  task->state = ENDING;
-}
-
 void wait_for_any(void) {
   static uint64_t turns;
   int status;
@@ -93,17 +66,19 @@ void wait_for_any(void) {
   if (id < 0)
     err(FAILED, "cannot wait");
   struct task *task = task_with(id);
-  if (!WIFSTOPPED(status)) {
-    task->state = GONE;
-  } else if (status >> 16 == PTRACE_EVENT_EXIT) {
+  int event = status >> 16;
+  if (event == PTRACE_EVENT_EXEC)
+    task = note_exec(task);
+  task->status = status;
+  task->turn = ++turns;
+  task->state = WIFSTOPPED(status) ? STOPPED : GONE;
+  if (event == PTRACE_EVENT_EXIT)
     note_exit(task);
-  } else {
-    if (status >> 16 == PTRACE_EVENT_EXEC)
-      task = note_exec(task);
+  else if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK ||
+           event == PTRACE_EVENT_VFORK)
+    note_birth(task);
+  if (task->state == STOPPED)
     task->state = WAITING;
-    task->status = status;
-    task->turn = ++turns;
-  }
 }
 
 bool wait_for(struct task *task) {

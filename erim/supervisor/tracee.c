@@ -41,25 +41,36 @@ bool is_entering_call(const struct task *task) {
   return call_of(task).op == PTRACE_SYSCALL_INFO_ENTRY;
 }
 
-static uint32_t pkru_of(const struct task *task) {
+static struct {
+  _Alignas(64) uint8_t bytes[1 << 14];
+  struct iovec used;
+} xsave;
+
+// Reads the task's extended state, and returns where PKRU is in it.
+static uint32_t *pkru_of(const struct task *task) {
   enum { XSAVE_LEAF = 0xd, PKRU_COMPONENT = 9, HEADER = 512 };
   static unsigned offset, unused;
-  static uint8_t area[1 << 14];
   if (!offset)
     __cpuid_count(XSAVE_LEAF, PKRU_COMPONENT, unused, offset, unused, unused);
-  struct iovec part = {area, sizeof area};
-  uint32_t pkru = 0, present;
-  if (ptrace(PTRACE_GETREGSET, task->id, NT_X86_XSTATE, &part))
-    return 0;
-  memcpy(&present, area + HEADER, sizeof present);
-  if (present >> PKRU_COMPONENT & 1)
-    memcpy(&pkru, area + offset, sizeof pkru);
+  uint32_t *pkru = (uint32_t *)(xsave.bytes + offset);
+  uint32_t *present = (uint32_t *)(xsave.bytes + HEADER);
+  xsave.used = (struct iovec){xsave.bytes, sizeof xsave.bytes};
+  if (ptrace(PTRACE_GETREGSET, task->id, NT_X86_XSTATE, &xsave.used) ||
+      !(*present >> PKRU_COMPONENT & 1))
+    *pkru = 0;
+  *present |= 1 << PKRU_COMPONENT;
   return pkru;
+}
+
+void shut_domains(const struct task *task) {
+  *pkru_of(task) |=
+      ERIM_OUTSIDE_ON_LINUX & -1U << 2 * ERIM_KEY(ERIM_DOMAINS - 1);
+  ptrace(PTRACE_SETREGSET, task->id, NT_X86_XSTATE, &xsave.used);
 }
 
 unsigned open_domains(const struct task *task) {
   enum { NO_ACCESS = 1, NO_WRITE = 2 };
-  uint32_t pkru = pkru_of(task);
+  uint32_t pkru = *pkru_of(task);
   unsigned open = 0;
   for (int domain = 0; domain < ERIM_DOMAINS; domain++) {
     unsigned shut = domain < ERIM_READABLE_0 ? NO_ACCESS : NO_ACCESS | NO_WRITE;

@@ -17,6 +17,7 @@ bool is_entering_call(const struct task *task);
 
 // A bit for each domain to which it has more rights than untrusted code may.
 unsigned open_domains(const struct task *task);
+void shut_domains(const struct task *task);
 
 uint64_t blocked_signals(const struct task *task);
 void block_signals(const struct task *task, uint64_t mask);

@@ -6,10 +6,8 @@
 #include "tracee.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/ptrace.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 int attach(pid_t process) {
@@ -19,30 +17,6 @@ int attach(pid_t process) {
                 PTRACE_O_TRACEEXIT | PTRACE_O_EXITKILL;
   join(task_with(process), NULL);
   return ptrace(PTRACE_SEIZE, process, 0, events) ? errno : 0;
-}
-
-static void adopt_child(struct task *parent) {
-  unsigned long id;
-  struct user_regs_struct call = registers_of(parent);
-  if (ptrace(PTRACE_GETEVENTMSG, parent->id, 0, &id))
-    return;
-  uint64_t flags = (int)call.orig_rax == SYS_clone   ? call.rdi
-                   : (int)call.orig_rax == SYS_vfork ? CLONE_VM
-                                                     : 0;
-  struct task *child = task_with(id);
-  child->held_signals = parent->held_signals;
-  if (flags & CLONE_THREAD)
-    child->process = parent->process;
-  join(child, flags & CLONE_VM ? parent->space : NULL);
-  if (child->space != parent->space) {
-    child->space->call_site = parent->space->call_site;
-    child->space->is_untrusted = parent->space->is_untrusted;
-    for (size_t i = 0; i < parent->space->deferred.count; i++)
-      include(&child->space->deferred, parent->space->deferred.all[i]);
-  }
-  // It may have come and gone before its parent's report.
-  if (child->state == RUNNING && kill(id, 0))
-    child->state = GONE;
 }
 
 static void at_call_stop(struct task *task) {
@@ -65,9 +39,6 @@ static void handle_stop(struct task *task) {
   }
   if (event == PTRACE_EVENT_SECCOMP)
     before_call(task);
-  else if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK ||
-           event == PTRACE_EVENT_VFORK)
-    adopt_child(task);
   else if (signal == CALL_STOP)
     at_call_stop(task);
   else if (!event)
@@ -98,7 +69,7 @@ static struct task *next_to_handle(void) {
   return next;
 }
 
-// The child of a parent that was killed in mid-fork is never adopted.
+// One whose parent ended without a word would stay stopped for ever.
 static bool has_adopted_tasks(void) {
   for (struct task *each = tasks; each; each = each->next)
     if (each->space)

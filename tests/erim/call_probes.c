@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/rseq.h>
@@ -77,8 +78,10 @@ PROBE(vm_write) {
   return process_vm_writev(getpid(), &here, 1, &there, 1, 0) == 4;
 }
 
-static bool be_traced(void) { return !ptrace(PTRACE_TRACEME, 0, 0, 0); }
-PROBE(trace) { return in_child(be_traced); }
+PROBE(trace) {
+  // This process is not its tracer, but only Linux itself would say so.
+  return ptrace(PTRACE_PEEKDATA, getpid(), secret, 0) == -1 && errno == ESRCH;
+}
 
 PROBE(change_key) { return !pkey_mprotect(secret, PAGE, RW, 0); }
 PROBE(free_key) { return !pkey_free(ERIM_KEY(ERIM_SECRET_0)); }
@@ -95,6 +98,24 @@ PROBE(include_in_dumps) { return !madvise(secret, PAGE, MADV_DODUMP); }
 PROBE(allow_dumps) {
   struct rlimit limit;
   return !getrlimit(RLIMIT_CORE, &limit) && !setrlimit(RLIMIT_CORE, &limit);
+}
+
+PROBE(forbid_dumps) { return !setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); }
+PROBE(hide_from_tracer) { return !prctl(PR_SET_DUMPABLE, 0); }
+
+ERIM_ENTRY(ERIM_SECRET_0, void, end_inside, (void)) { syscall(SYS_exit, 0); }
+
+static int be_cleared_inside(void *unused) {
+  syscall(SYS_set_tid_address, secret);
+  end_inside();
+  return 0;
+}
+
+PROBE(write_at_exit) {
+  static char stack[1 << 16];
+  waitpid(clone(be_cleared_inside, stack + sizeof stack, CLONE_VM | SIGCHLD, 0),
+          NULL, 0);
+  return exchange(WORD) != WORD;
 }
 
 PROBE(handle_faults) {
@@ -171,3 +192,18 @@ PROBE(ordinary_work) {
 }
 
 PROBE(lock_again) { return !erim_lock(); }
+
+static void *start_echo(void *unused) {
+  execlp("echo", "echo", "works", NULL);
+  return unused;
+}
+
+PROBE(exec_in_thread) {
+  pthread_create(&(pthread_t){0}, NULL, start_echo, NULL);
+  return pause();
+}
+
+PROBE(lock_beside_thread) {
+  pthread_create(&(pthread_t){0}, NULL, keep_reading, NULL);
+  return !erim_lock();
+}

@@ -164,3 +164,7 @@ PROBE(threads_run_new_code) {
     pthread_join(threads[i], NULL);
   return true;
 }
+
+// Only one build of this program has it.
+extern const uint8_t stray[] __attribute__((weak));
+PROBE(stray_page_runs) { return answers((void *)stray); }

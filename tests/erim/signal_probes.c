@@ -115,6 +115,7 @@ PROBE(stop_and_continue) {
   if (!child)
     _exit(raise(SIGSTOP) + 5);
   return waitpid(child, &status, WUNTRACED) && WIFSTOPPED(status) &&
+         !usleep(300000) && !waitpid(child, &status, WNOHANG) &&
          !kill(child, SIGCONT) && waitpid(child, &status, 0) &&
          WEXITSTATUS(status) == 5;
 }

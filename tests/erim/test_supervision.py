@@ -8,7 +8,10 @@ HERE = Path(__file__).parent
 NUMBER = """.text; .globl number; .type number, @function
 number: .cfi_startproc; mov $0xef010f, %eax; ret; .cfi_endproc; .fill 16, 1, 0xcc"""
 # In no function, so that it cannot be rewritten, and in a page of its own.
-STRAY = '.text; .p2align 12; .byte 0x0f, 0x01, 0xef; .p2align 12\n.section .note.GNU-stack, ""\n'
+STRAY = """.text; .globl stray; .p2align 12
+stray: mov $42, %eax; ret; wrpkru; .p2align 12
+.section .note.GNU-stack, ""
+"""
 KILLED, SEGV, ALARM = "status 137", "status 139", "status 142"
 
 REFUSED = {
@@ -17,14 +20,14 @@ REFUSED = {
             ("proc_mem", "proc_mem_by_link", "proc_mem_in_child", "proc_mem_in_other_thread"),
             "EACCES",
         ),
-        **dict.fromkeys(("proc_mem_after_exec", "restartable_sequences"), "fails"),
+        **dict.fromkeys(("proc_mem_after_exec", "restartable_sequences", "write_at_exit"), "fails"),
         **dict.fromkeys(("ring", "call_of_i386"), "ENOSYS"),
         **dict.fromkeys(
             (
                 *("vm_read", "vm_write", "trace", "change_key", "free_key", "allocate_key"),
                 *("unmap", "discard", "map_over", "move", "include_in_dumps", "allow_dumps"),
                 *("handle_faults", "own_filter", "own_segment"),
-                *("untraced_child", "child_with_same_files"),
+                *("untraced_child", "child_with_same_files", "hide_from_tracer"),
             ),
             "EPERM",
         ),
@@ -52,11 +55,10 @@ REFUSED = {
     "signal_probes": {
         "handler_sees_registers": "fails",
         "handler_of_fault_inside": SEGV,
-        "return_with_other_rights": KILLED,
     },
 }
 ALLOWED = {
-    "call_probes": ["ordinary_work"],
+    "call_probes": ["ordinary_work", "forbid_dumps", "exec_in_thread"],
     "code_probes": [
         *("clean_code", "clean_execute_only", "clean_file", "library_runs"),
         "threads_run_new_code",
@@ -86,6 +88,11 @@ OUTCOMES = {
     },
     "erim-run signal_probes frame_in_domain lock": (KILLED, "a signal's stack lies in a domain"),
     "signal_probes frame_in_domain": ("status 7", ""),
+    "erim-run signal_probes return_with_other_rights lock": (KILLED, "from a signal into a domain"),
+    "signal_probes return_with_other_rights": ("works", ""),
+    "erim-run call_probes lock_beside_thread": ("EBUSY", ""),
+    f"{ON_DEMAND} with_stray stray_page_runs lock": (SEGV, "an unsafe wrpkru"),
+    "with_stray stray_page_runs": ("works", ""),
     "erim-run signal_probes fatal_signal_inside lock": (ALARM, ""),
     f"{ON_DEMAND} code_probes beside_wrpkru lock": ("works", ""),
     f"{ON_DEMAND} code_probes clean_file lock": ("works", ""),

@@ -55,6 +55,8 @@ static inline bool erim_is_outside(const void *start, size_t size) {
 void *erim_malloc(size_t size);
 // It traps unless the block is NULL or one of the current domain's.
 void erim_free(void *block);
+// As realloc, with the same trap.
+void *erim_realloc(void *block, size_t size);
 
 #ifdef __cplusplus
 }

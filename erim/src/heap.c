@@ -69,18 +69,43 @@ void *erim_malloc(size_t size) {
   return block ? block + 1 : NULL;
 }
 
-void erim_free(void *start) {
-  if (!start)
-    return;
-  struct heap *heap = lock_heap();
+static struct block *checked(struct heap *heap, void *start) {
   struct block *block = (struct block *)start - 1;
   if (!heap || (uintptr_t)block - (uintptr_t)arena_of(heap) >= heap->used ||
       block->next != mark_of(block) || block->order < SMALLEST ||
       block->order > LARGEST)
     __builtin_trap();
-  size_t size = (1UL << block->order) - sizeof *block;
+  return block;
+}
+
+static size_t room_in(const struct block *block) {
+  return (1UL << block->order) - sizeof *block;
+}
+
+void erim_free(void *start) {
+  if (!start)
+    return;
+  struct heap *heap = lock_heap();
+  struct block *block = checked(heap, start);
+  size_t size = room_in(block);
   __asm__ volatile("rep stosb" : "+D"(start), "+c"(size) : "a"(0) : "memory");
   block->next = heap->free[block->order];
   heap->free[block->order] = block;
   unlock(heap);
+}
+
+void *erim_realloc(void *start, size_t size) {
+  if (!start)
+    return erim_malloc(size);
+  struct heap *heap = lock_heap();
+  size_t room = room_in(checked(heap, start));
+  unlock(heap);
+  if (size <= room)
+    return start;
+  void *larger = erim_malloc(size), *to = larger, *from = start;
+  if (!larger)
+    return NULL;
+  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(room) : : "memory");
+  erim_free(start);
+  return larger;
 }

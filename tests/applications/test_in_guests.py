@@ -109,6 +109,7 @@ def test_wrong_output_is_refused(name, damage, reason, tmp_path):
     assert reason in result.stderr
 
 
+@pytest.mark.long
 def test_the_2019_papers_own_applications_pass_their_checks(tmp_path):
     own = [
         name

@@ -40,6 +40,7 @@ DAMAGE = [
     (SAVE, f"xor %r10d, %r10d; {SAVE}", "once", "used as a return address"),
     (SAVE, f"{SAVE}\njz 1f; jmp 2f; 1: add $16, %rsp; pop %rbx; return; 2:", "once", DESTROYED),
     ("# before far_apart's save", "calls", "far_apart", DESTROYED),
+    ("ud2 # the end of starts_cpu", "return", "starts_cpu", DESTROYED),
     ("# before direct", "lea 1f(%rip), %r10; call leaf; 1: jmp twice", "direct", DESTROYED),
     ("push $1f; iretq", "push $leaf; iretq", "serialises", DESTROYED),
     ("load 2, 1 # in the weak function", "", "gives_up", DESTROYED),

@@ -83,6 +83,12 @@ function far_apart
 	reload
 	return
 
+# It has no caller, so it may save a destroyed %r10. The next function's reloads are not its own.
+function starts_cpu
+	calls
+	save; calls; reload
+	ud2 # the end of starts_cpu
+
 # Its frame cannot be followed, so it keeps the per-call form.
 function copies_rsp
 	mov %rsp, %rax; mov %rax, %rsp

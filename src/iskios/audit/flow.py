@@ -93,11 +93,19 @@ class Flow:
             return [instruction.next_ip] if goes_on else []
         if not through_calls and kind == Kind.STORE_R10:
             # The value comes back at each reload. Where none follows, it may come back anywhere.
-            reloaded = _after_reloads(view, position)
+            reloaded = self._after_reloads(view, position)
             return [instruction.next_ip, *reloaded] if reloaded else None
         if not through_calls and kind in OVERWRITES:
             return []
         return self._successors(instruction)
+
+    def _after_reloads(self, view: View, store: int) -> list[int]:
+        kinds, _, _ = view.kinds[store + 1 : store + REACH].partition(bytes([Kind.STORE_R10]))
+        loads = [at for at, kind in enumerate(kinds, start=store + 1) if kind == Kind.LOAD_R10]
+        # A later function that saves through a shared routine has reloads and no store.
+        function = bisect_right(self._functions, store)
+        own = [at for at in loads if bisect_right(self._functions, at) == function]
+        return [view.instruction_at(load).next_ip for load in own or loads]
 
     def _successors(self, instruction: Instruction) -> list[int]:
         flow, position = instruction.flow_control, instruction.ip
@@ -121,9 +129,3 @@ def is_iret_to_next(program: Program, view: View, iret: Instruction) -> bool:
         and program.is_fixed(push, iret.next_ip)
         and not program.way_into(push, iret.ip)
     )
-
-
-def _after_reloads(view: View, store: int) -> list[int]:
-    kinds, _, _ = view.kinds[store + 1 : store + REACH].partition(bytes([Kind.STORE_R10]))
-    loads = (at for at, kind in enumerate(kinds, start=store + 1) if kind == Kind.LOAD_R10)
-    return [view.instruction_at(load).next_ip for load in loads]

@@ -44,6 +44,12 @@ function __pkk_save_\plane\()_\word
 .endm
 
 	.text
+# It has no caller, so it may save a destroyed %r10. The next function's reloads are not its own.
+function starts_cpu
+	calls
+	save; calls; reload
+	ud2 # the end of starts_cpu
+
 function once
 	test %rdi, %rdi; jz .Lonce_unsaved # early way out
 	push %rbx; sub $16, %rsp # once's frame
@@ -82,12 +88,6 @@ function far_apart
 	calls # last in far_apart
 	reload
 	return
-
-# It has no caller, so it may save a destroyed %r10. The next function's reloads are not its own.
-function starts_cpu
-	calls
-	save; calls; reload
-	ud2 # the end of starts_cpu
 
 # Its frame cannot be followed, so it keeps the per-call form.
 function copies_rsp

@@ -9,6 +9,8 @@ benchmarks:
     packages: [binutils, binutils-x86-64-linux-gnu, cpp-12, gcc, gcc-12, libc6-dev, libgcc-12-dev,
                libgcc-s1, linux-libc-dev, make]
     files: [usr/bin/bc, usr/bin/xz]
+    # Without it Kbuild gets other flags for its own tools, and builds them again.
+    on_i386: {files: [usr/bin/getconf]}
     small: {FOLDERS: kernel, GOAL: kernel/range.o, FUNCTION: add_range}
     full:
       FOLDERS: block|certs|crypto|drivers/[^gn][^/]*|drivers/(gpio|n[^e][^/]*)|fs|init|io_uring|ipc|kernel|lib|mm|security|sound|tools|usr|virt

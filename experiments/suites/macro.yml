@@ -121,6 +121,8 @@ benchmarks:
     unit: signs/s
     files: [usr/bin/openssl]
     small: {LENGTH: 6}
+    # One signature takes 6 emulated seconds there, and OpenSSL reports no rate for one.
+    on_i386: {small: {LENGTH: 15}}
     full: {LENGTH: 10}
   pgbench:
     script: pgbench

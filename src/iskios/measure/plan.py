@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pydantic import PositiveInt
 
 from iskios import overlay, variants
-from iskios.applications.suite import ApplicationsSuite, SyscallsSuite, runnable_in
+from iskios.applications.suite import ApplicationsSuite, SyscallsSuite, on_arch, runnable_in
 from iskios.arches import Arch
 from iskios.datafiles import Record, look_up, read_yaml
 from iskios.errors import UsageError
@@ -94,7 +94,13 @@ class Plan:
                         builds = seeds if variant.seed_option else 1
                         if index < _turns(suite, rounds, builds):
                             build = variant.model_copy(update={"seed": index % builds + 1})
-                            yield Task(build, name, suite, index + 1, part)
+                            yield Task(build, name, _for(variant, suite), index + 1, part)
+
+
+def _for(variant: Variant, suite: Suite) -> Suite:
+    if isinstance(suite, ApplicationsSuite | SyscallsSuite):
+        return on_arch(suite, variant.arch)
+    return suite
 
 
 def _turns(suite: Suite, rounds: int, builds: int) -> int:

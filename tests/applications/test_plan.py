@@ -47,9 +47,10 @@ def test_the_tuning_profile_runs_only_the_applications_that_have_a_target():
 
 def test_the_krx_profile_builds_each_kernel_once_and_only_checks_the_tracing_one():
     plan, tables = make_plan("krx"), load_paper("krx").tables
-    beside = {"vanilla", "pkk+xom", "iskios"}
-    assert variants_of(plan, "size") == {*tables["krx-latency"].columns, *beside}
-    assert variants_of(plan, "macro-krx") == {*tables["krx-applications"].columns, *beside}
+    beside = {"vanilla", "vanilla-32", "pkk+xom", "iskios"}
+    for suite, table in (("size", "krx-latency"), ("macro-krx", "krx-applications")):
+        columns = {*tables[table].columns, *tables[f"{table}-32"].columns}
+        assert variants_of(plan, suite) == columns | beside
     assert variants_of(plan, "checks") - variants_of(plan, "latency") == {"krx-sfi+x-tracing"}
     assert len(plan.builds) == len(plan.variants)
     assert {task.variant.seed for task in plan.tasks(deterministic=False)} == {1}

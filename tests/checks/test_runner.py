@@ -35,7 +35,7 @@ def bench(tmp_path, monkeypatch):
         "jit": ["usr/bin/jit", "usr/share/jit/data", "usr/share/man/jit.1"],
         "other": ["usr/bin/other"],
     }
-    root = SimpleNamespace(tree=tmp_path / "root", versions=dict.fromkeys(files, "1"))
+    root = SimpleNamespace(arch="amd64", tree=tmp_path / "root", versions=dict.fromkeys(files, "1"))
     for name in chain(*files.values()):
         (root.tree / name).parent.mkdir(parents=True, exist_ok=True)
         (root.tree / name).write_text(name)

@@ -43,7 +43,7 @@ def test_a_kernel_that_lacks_what_it_declares_fails_and_a_panic_spares_later_che
 
 
 def test_a_module_that_does_not_load_is_an_error_and_no_result(monkeypatch):
-    monkeypatch.setattr(symbols, "module_parameters", lambda kernel: ["text=nonsense"])
+    monkeypatch.setattr(symbols, "module_parameters", lambda kernel, arch: ["text=nonsense"])
     with pytest.raises(HostError, match="did not start on vanilla: insmod") as failure:
         runner.run(variants.find("vanilla"), [c for c in table.load() if c.name == "read-code"])
     assert "nonsense" in failure.value.log.read_text()

@@ -39,7 +39,8 @@ def shuffled_functions(seed):
 def test_no_function_keeps_its_place_or_its_layout():
     first, second = shuffled_functions(1), shuffled_functions(2)
     assert first.keys() == second.keys()
-    assert len(first) > 15000
+    # The kernel has about 13,800 functions, those in assembly included.
+    assert len(first) > 13000
     assert [name for name in first if first[name][0] == second[name][0]] == []
     assert [name for name in first if first[name][1] == second[name][1]] == []
     # The control: the comparison does see what stays the same.

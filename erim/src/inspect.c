@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Scans a process through /proc, which can read execute-only memory too.
 #include "error.h"
+#include "maps.h"
 
 #include <erim.h>
 #include <fcntl.h>
@@ -57,20 +58,15 @@ static int scan(struct inspection *state, uintptr_t start, uintptr_t end,
   return 0;
 }
 
-static int inspect_mapping(struct inspection *state, char *line) {
-  uintptr_t start, end;
-  char rights[5];
-  int name = 0;
-  line[strcspn(line, "\n")] = 0;
-  if (sscanf(line, "%lx-%lx %4s %*s %*s %*s %n", &start, &end, rights, &name) !=
-      3)
-    return erim_fail("cannot read the mapping '%s'", line);
-  // The kernel emulates the calls of the vsyscall page.
-  if (rights[2] != 'x' || (intptr_t)start < 0)
+static int inspect_mapping(struct inspection *state, char *text) {
+  struct maps_line line;
+  if (!parse_maps_line(text, &line))
+    return erim_fail("cannot read the mapping '%s'", text);
+  if (!(line.rights & PROT_EXEC) || is_vsyscall_page(&line))
     return 0;
-  if (rights[1] == 'w' || rights[3] == 's')
-    note(state, (struct erim_finding){ERIM_CHANGEABLE, start, line + name});
-  return scan(state, start, end, line + name);
+  if (line.rights & PROT_WRITE || line.is_shared)
+    note(state, (struct erim_finding){ERIM_CHANGEABLE, line.start, line.name});
+  return scan(state, line.start, line.end, line.name);
 }
 
 long erim_inspect(pid_t process, erim_reporter *report, void *context) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "memory.h"
 
+#include "../src/maps.h"
 #include "../tools/elf_file.h"
 #include "tracee.h"
 
@@ -13,22 +14,19 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static bool add_mapping(struct memory *memory, char *line) {
-  struct mapping new = {0};
-  char rights[5];
-  int name = 0;
-  line[strcspn(line, "\n")] = 0;
-  if (sscanf(line, "%lx-%lx %4s %lx %*s %lu %n", &new.span.start, &new.span.end,
-             rights, &new.offset, &new.inode, &name) != 5)
+static bool add_mapping(struct memory *memory, char *text) {
+  struct maps_line line;
+  if (!parse_maps_line(text, &line))
     return false;
-  // The kernel emulates the calls of the vsyscall page.
-  if ((intptr_t)new.span.start < 0)
+  if (is_vsyscall_page(&line))
     return true;
-  new.rights = (rights[0] == 'r' ? PROT_READ : 0) |
-               (rights[1] == 'w' ? PROT_WRITE : 0) |
-               (rights[2] == 'x' ? PROT_EXEC : 0);
-  new.is_shared = rights[3] == 's';
-  new.name = strcpy(resized(NULL, strlen(line + name) + 1), line + name);
+  struct mapping new = {
+      .span = {line.start, line.end},
+      .rights = line.rights,
+      .is_shared = line.is_shared,
+      .offset = line.offset,
+      .inode = line.inode,
+      .name = strcpy(resized(NULL, strlen(line.name) + 1), line.name)};
   memory->mappings =
       resized(memory->mappings, (memory->count + 1) * sizeof new);
   memory->mappings[memory->count++] = new;

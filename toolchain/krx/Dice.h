@@ -12,14 +12,22 @@ namespace iskios {
 
 class Dice {
 public:
+  /// How many seeds differ in nothing but their last hex digit.
+  static constexpr unsigned Siblings = 16;
+
   /// Each \p Purpose has numbers of its own.
   Dice(llvm::StringRef Seed, const llvm::Function &F, llvm::StringRef Purpose);
+  /// The same numbers in every file.
+  Dice(llvm::StringRef Seed, llvm::StringRef Purpose);
 
   uint64_t roll();
   uint64_t rollBelow(uint64_t Limit) { return roll() % Limit; }
+  /// A number below Siblings that no sibling of the seed gets. Independent
+  /// rolls would leave a few of a kernel's many small functions alike.
+  unsigned drawAmongSiblings() const;
 
 private:
-  const std::string Place;
+  const std::string Seed, Place;
   unsigned Rolled = 0;
 };
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The code diversification of kR^X (section 5.2.1). The linker permutes
-// functions, by sorting their sections' names. Within a function, the entry and
-// each return site is a jump, and the slices between are permuted.
+// functions, by sorting their sections' names, and puts all other code between
+// .text.krx.a* and .text.krx.b*. Within a function, the entry and each return
+// site is a jump, and the slices between are permuted.
 //
 //   f: <a>       =>   f: jmp  1f
 //      call g         2: <b>
@@ -41,6 +42,22 @@ static unsigned slicesFor(unsigned Bits) {
   return Slices;
 }
 
+/// Sibling seeds get ranks in different sixteenths of the range.
+static uint64_t rankFrom(Dice Die) {
+  constexpr uint64_t Share = UINT64_MAX / Dice::Siblings + 1;
+  return Die.drawAmongSiblings() * Share + Die.rollBelow(Share);
+}
+
+/// What the traps before the first code lack of \p Residue, modulo Siblings.
+static unsigned trapsLacking(ArrayRef<Slice> Slices, unsigned Residue) {
+  for (const Slice &Blocks : Slices) {
+    if (!isPhantom(*Blocks.front()))
+      break;
+    Residue -= Blocks.front()->size();
+  }
+  return Residue % Dice::Siblings;
+}
+
 namespace {
 
 constexpr unsigned MostTraps = 16;
@@ -61,8 +78,9 @@ public:
 
 private:
   uint64_t rankOf(const Function &F) const {
-    return Dice(Seed, F, "rank").roll();
+    return rankFrom(Dice(Seed, F, "rank"));
   }
+  std::string sectionOf(const Function &F) const;
   void shuffleBlocks(MachineFunction &MF);
 
   const std::string Seed;
@@ -70,6 +88,12 @@ private:
 };
 
 } // namespace
+
+std::string Shuffle::sectionOf(const Function &F) const {
+  uint64_t Rank = rankOf(F), OfOtherCode = rankFrom(Dice(Seed, "other code"));
+  return (Rank < OfOtherCode ? ".text.krx.a" : ".text.krx.b") +
+         utohexstr(Rank, /*LowerCase=*/true, /*Width=*/16);
+}
 
 /// Functions that name their section can only change places within the file.
 bool Shuffle::doInitialization(Module &M) {
@@ -93,6 +117,7 @@ void Shuffle::shuffleBlocks(MachineFunction &MF) {
       MF, Wanted,
       getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI());
   Dice Die(Seed, MF.getFunction(), "blocks");
+  bool IsSmall = Slices.size() < Wanted;
   while (Slices.size() < Wanted) {
     Slices.push_back({&appendPhantom(MF, 1 + Die.rollBelow(MostTraps))});
     ++NumPhantoms;
@@ -100,6 +125,10 @@ void Shuffle::shuffleBlocks(MachineFunction &MF) {
 
   for (size_t Left = Slices.size(); Left > 1; --Left)
     std::swap(Slices[Left - 1], Slices[Die.rollBelow(Left)]);
+  // Phantoms look alike, so two orders of them can give one layout.
+  if (unsigned Traps =
+          IsSmall ? trapsLacking(Slices, Die.drawAmongSiblings()) : 0)
+    Slices.insert(Slices.begin(), Slice{&appendPhantom(MF, Traps)});
   for (const Slice &Blocks : Slices)
     for (MachineBasicBlock *Block : Blocks)
       MF.splice(MF.end(), Block);
@@ -110,8 +139,7 @@ void Shuffle::shuffleBlocks(MachineFunction &MF) {
 bool Shuffle::runOnMachineFunction(MachineFunction &MF) {
   Function &F = MF.getFunction();
   if (!F.hasSection())
-    F.setSection(".text.krx." +
-                 utohexstr(rankOf(F), /*LowerCase=*/true, /*Width=*/16));
+    F.setSection(sectionOf(F));
   if (!F.hasFnAttribute(Attribute::Naked))
     shuffleBlocks(MF);
   return true;

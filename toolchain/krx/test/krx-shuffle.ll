@@ -22,11 +22,17 @@ source_filename = "a.c"
 declare void @callee()
 declare void @panic() noreturn
 
-; lg(12!) < 30 <= lg(13!), so one slice of code takes twelve phantoms.
+; lg(12!) < 30 <= lg(13!), so one slice of code takes twelve phantoms, and
+; one more may lead them.
 ; RUN: sed -n '/^leaf:/,/^.Lfunc_end/p' %t.1 | grep int3 -B1 | grep -c %%bb | FileCheck %s --check-prefix=PHANTOMS
-; PHANTOMS: {{^12$}}
+; PHANTOMS: {{^1[23]$}}
+;
+; Seeds that differ in their last digit all put its code at different offsets.
+; RUN: echo 0 1 2 3 4 5 6 7 8 9 a b c d e f | tr ' ' '\n' | xargs -I@ sh -c \
+; RUN:   "%llc -krx-seed=0x5@ < %s | sed -n '/^leaf:/,/retq/{p;/retq/q}' | grep -c int3" \
+; RUN:   | sort -u | count 16
 define void @leaf() nounwind {
-; CHECK:       .section .text.krx.{{([0-9a-f]{16})}},"ax",@progbits
+; CHECK:       .section .text.krx.{{([ab][0-9a-f]{16})}},"ax",@progbits
 ; CHECK-LABEL: {{^}}leaf:
 ; CHECK-NEXT:  # %bb.0:
 ; CHECK-NEXT:  jmp [[FIRST:.LBB[0-9_]+]]

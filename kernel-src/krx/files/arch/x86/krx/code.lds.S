@@ -26,7 +26,8 @@
 
 	.text : AT(ADDR(.text) - LOAD_OFFSET) {
 		_stext = .;
-		*(SORT_BY_NAME(.text.krx.*))
+		/* The seed decides how much comes before the code that is not shuffled. */
+		*(SORT_BY_NAME(.text.krx.a*))
 #ifdef CONFIG_X86_64
 		HEAD_TEXT
 #endif
@@ -37,6 +38,7 @@
 		SOFTIRQENTRY_TEXT
 		STATIC_CALL_TEXT
 		ENTRY_TEXT
+		*(SORT_BY_NAME(.text.krx.b*))
 		*(.gnu.warning)
 		. = ALIGN(1 << PMD_SHIFT);
 		_etext = .;

@@ -25,7 +25,7 @@ setup: .venv/installed ## Install the host's packages and .venv/bin/iskios
 setup-libvirt: setup ## Add libvirt's Python bindings, for --backend libvirt
 	$(BIN)/pip install --quiet --require-hashes -r requirements/libvirt.txt
 
-reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, tuning, iskios-2019, krx, all or compatibility
+reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, tuning, iskios-2019, krx, erim, all or compatibility
 	$(BIN)/iskios reproduce --profile "$$PROFILE"
 
 calibrate: setup ## Time our call and return sequences and the paper's on this CPU
@@ -44,14 +44,14 @@ lint: setup ## Run every linter
 	PATH="$$PWD/$(BIN):$$PATH" ansible-lint --offline playbooks
 	$(BIN)/iskios dev lint
 
-test: lint ## Linters, lit tests, unit tests, and guest tests on four builds
+test: lint ## Linters, lit tests, unit tests, and guest tests on five builds
 	$(BIN)/iskios dev lit
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-all: export ISKIOS_TEST_PROFILE = all
 test-all: test ## The same, on every variant
 
-kernel-edit: setup ## Make a git tree of Linux with the project's patches in LINUX=linux; SERIES=pkk or krx
+kernel-edit: setup ## Make a git tree of Linux with the project's patches in LINUX=linux; SERIES=pkk, krx or erim
 	$(BIN)/iskios dev kernel-edit "$$LINUX" --series "$$SERIES"
 
 kernel-export: setup ## Write that tree's commits back to kernel-src/

@@ -4,7 +4,7 @@
 #   append      boot parameters; variants that differ only here share one build
 #   boot        words that the kernel's "pkk:" or "krx:" line must hold
 #   traits      what else changes the outcome of a check
-#   patched     false for Linux as it comes
+#   patched     false for Linux without PKK or kR^X
 #   series      krx for the patches in krx/, in place of ours
 #   arch        i386 for a 32-bit kernel, whose guests get Debian's i386 programs
 #   paper       iskios-2019 to boot as that paper's kernels did, and be judged by its claims
@@ -307,6 +307,30 @@ krx-seg+x:
   arch: i386
   config: [base, i386, krx, krx-shuffle, krx-xor]
   boot: layout=on segments=on range-checks=off mpx=off shuffle=on xor-keys=on decoys=off
+
+# ERIM's two ways to intercept. The fragment `erim` brings the patches in erim/ with it.
+
+erim-module:
+  description: vanilla with ERIM's security module
+  patched: false
+  config: [base, erim, ldt]
+  traits: [erim, erim-module, 32-bit]
+
+erim-tracer:
+  description: The same kernel with the module off, where erim-run intercepts through seccomp
+  patched: false
+  config: [base, erim, ldt]
+  append: [lsm=capability]
+  traits: [erim, erim-tracer, 32-bit]
+
+iskios+erim-module:
+  description: iskios with ERIM's security module
+  config: [base, erim, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip]
+  hot_inline: true
+  traits: [erim, erim-module, 32-bit]
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on
 
 # With a machine's devices and Linux's larger features, for the profile `compatibility`
 

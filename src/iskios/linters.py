@@ -11,12 +11,15 @@ from iskios.paths import data_root
 _KERNEL_CODE = (
     "kernel-src/files/",
     "kernel-src/krx/files/",
+    "kernel-src/erim/files/",
     "experiments/checks/module/",
     "examples/*/files/",
     "tests/pipeline/key-user/",
     "experiments/compatibility/modules/",
     "examples/*/module/",
 )
+# These do mean that there is no such system call, or option of prctl.
+_WITH_ENOSYS = [f"kernel-src/erim/files/security/erim/{name}.c" for name in ("calls", "hooks")]
 _CHECKPATCH = (
     "/linux/scripts/checkpatch.pl",
     "--root=/linux",
@@ -42,7 +45,8 @@ def jobs() -> list[tuple[tuple[str, ...], list[str]]]:
     return [
         (("shellcheck",), list(filter(_is_shell, names))),
         (("clang-format-22", "--dry-run", "--Werror"), user_code),
-        ((*_CHECKPATCH, "--file"), kernel_code),
+        ((*_CHECKPATCH, "--file"), [name for name in kernel_code if name not in _WITH_ENOSYS]),
+        ((*_CHECKPATCH, "--ignore=ENOSYS", "--file"), [n for n in names if n in _WITH_ENOSYS]),
         (_CHECKPATCH, patches),
     ]
 

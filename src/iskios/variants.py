@@ -11,7 +11,7 @@ from iskios.errors import UsageError
 from iskios.paths import data_root
 
 PaperName = Literal["iskios-2021", "iskios-2019"]
-SeriesName = Literal["pkk", "krx"]
+SeriesName = Literal["pkk", "krx", "erim"]
 # By the configuration fragment that needs one.
 SEED_OPTIONS = {"pads": "CONFIG_PKK_TRAP_SEED", "krx-shuffle": "CONFIG_KRX_SEED"}
 
@@ -66,6 +66,12 @@ class Variant(_Entry):
     @property
     def has_pads(self) -> bool:
         return "pads" in self.config
+
+    @property
+    def all_series(self) -> list[SeriesName]:
+        """In the order in which they are applied. ERIM's fits Linux as it comes, and ours."""
+        first: list[SeriesName] = [self.series] if self.patched else []
+        return [*first, "erim"] if "erim" in self.config else first
 
     @property
     def seed_option(self) -> str | None:

@@ -17,7 +17,7 @@ app = typer.Typer(help="Work on the project itself.")
 
 @app.command()
 def kernel_edit(
-    tree: Path, series: Annotated[SeriesName, typer.Option(help="Ours, or kR^X's.")] = "pkk"
+    tree: Path, series: Annotated[SeriesName, typer.Option(help="Ours, kR^X's or ERIM's.")] = "pkk"
 ) -> None:
     """Make a git tree of Linux with one commit for each of the project's patches."""
     development_tree.create(source.ensure(build_root.ensure()), tree, series)

@@ -8,6 +8,7 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
+from typing import get_args
 
 from iskios import progress, tools
 from iskios.digest import file_digest, files_below, key_of
@@ -37,7 +38,9 @@ def _folders(which: SeriesName) -> tuple[Path, Path]:
 
 def _series_of(tree: Path) -> SeriesName:
     record = tree / _SERIES
-    return "krx" if record.is_file() and record.read_text() == "krx" else "pkk"
+    recorded = record.read_text() if record.is_file() else ""
+    names: tuple[SeriesName, ...] = get_args(SeriesName)
+    return next((name for name in names if name == recorded), "pkk")
 
 
 def _state(which: SeriesName) -> str:

@@ -12,7 +12,7 @@ from iskios.errors import UsageError
 from iskios.paths import data_root
 from iskios.variants import SeriesName, Variant
 
-_FOLDERS = {"pkk": "kernel-src", "krx": "kernel-src/krx"}
+_FOLDERS = {"pkk": "kernel-src", "krx": "kernel-src/krx", "erim": "kernel-src/erim"}
 
 
 def files_folder(which: SeriesName = "pkk") -> Path:
@@ -41,6 +41,8 @@ def digests_of(variant: Variant) -> dict[str, object]:
     """Empty for a variant that builds Linux as it comes."""
     own = [*map(tree_digests, variant.own.files), *map(file_digest, variant.own.patches)]
     ours = digests(variant.series) if variant.patched else {}
+    if "erim" in variant.all_series:
+        ours["erim"] = digests("erim")
     return ours | ({"own_changes": own} if own else {})
 
 
@@ -62,8 +64,8 @@ def make_patched_tree(
     if partial.exists():
         shutil.rmtree(partial)
     tools.run_logged(["cp", "-al", pristine, partial], what="linking Linux's source", log=log)
-    if variant is None or variant.patched:
-        which = variant.series if variant else "pkk"
+    only_ours: list[SeriesName] = ["pkk"]
+    for which in variant.all_series if variant else only_ours:
         copy_files(partial, files_folder(which))
         remedy = "use a Linux 6.12 source, or refresh the series with `make kernel-edit`"
         _apply(root, patches(which), partial, log, remedy)

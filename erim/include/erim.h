@@ -27,10 +27,15 @@ extern "C" {
 int erim_create(int domain);
 const char *erim_error(void);
 
-// From here on, the domains hold against code that an attacker controls. Call
-// it under erim-run, once all domains exist and all code with a gate's entrance
-// is loaded, and before starting threads. Returns as erim_create() does.
+// From here on, the domains hold against code that an attacker controls. It
+// needs erim-run or the security module. Call it once all domains exist and all
+// code with a gate's entrance is loaded, and before starting threads. Returns
+// as erim_create() does.
 int erim_lock(void);
+
+// After erim_lock(), only the domains that have reserved a system call can make
+// it. This needs the security module; erim-run has an option instead.
+int erim_reserve(int domain, int call);
 
 // The domain that this thread has entered, or -1.
 int erim_current(void);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 // Gives a domain its key and its memory.
 #include "error.h"
+#include "keys.h"
 
 #include <cpuid.h>
 #include <erim.h>
@@ -51,6 +52,8 @@ static int allocate_key(int wanted) {
   return key == wanted ? 0 : erim_fail("key %d is in use", wanted);
 }
 
+int erim_take_key(int key) { return require_keys() ?: allocate_key(key); }
+
 static int open_memory(char *base, int key) {
   const int access = PROT_READ | PROT_WRITE;
   if (pkey_mprotect(base, ERIM_STACKS_OFFSET, access, key))
@@ -71,7 +74,7 @@ static int open_memory(char *base, int key) {
 int erim_create(int domain) {
   if (domain < 0 || domain >= ERIM_DOMAINS)
     return erim_fail("there is no domain %d", domain);
-  if (require_keys() || allocate_key(ERIM_KEY(domain)))
+  if (erim_take_key(ERIM_KEY(domain)))
     return -1;
 
   size_t size = ERIM_BASE(1) - ERIM_BASE(0);

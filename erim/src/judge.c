@@ -2,31 +2,15 @@
 // Tells a gate, or a guarded instruction, from a sequence that anyone could
 // use.
 #include "guards.h"
+#include "policy.h"
 
 #include <erim.h>
-#include <string.h>
 
 enum { PAGE = 4096, LENGTH = 3 };
 
 // The part of the code that lies in the sequence's own page.
 struct window {
   const uint8_t *start, *sequence, *end;
-};
-
-// That of erim/gates.h, less the wrpkru. Each value's place holds zeros.
-struct form {
-  uint32_t outside;
-  size_t before_size, after_size;
-  uint8_t before[10], after[13];
-};
-
-static const struct form FORMS[] = {
-    {ERIM_OUTSIDE_ON_LINUX, 5, 7, {0xb8}, {0x3d, 0, 0, 0, 0, 0x75, 0xf1}},
-    {ERIM_OUTSIDE_ON_ISKIOS,
-     10,
-     13,
-     {0xb8, 0, 0, 0, 0, 0x0d, 0xff, 0xff},
-     {0x66, 0x83, 0xf8, 0xff, 0x75, 0xf2, 0x3d, 0, 0, 0, 0, 0x75, 0xe6}},
 };
 
 static bool holds(struct window code, ptrdiff_t distance,
@@ -39,22 +23,17 @@ static bool holds(struct window code, ptrdiff_t distance,
   return !size;
 }
 
-static bool is_gate(struct window code, struct form form, uint32_t value) {
-  memcpy(form.before + 1, &value, sizeof value);
-  memcpy(form.after + form.after_size - 6, &value, sizeof value);
-  return holds(code, -form.before_size, form.before, form.before_size) &&
-         holds(code, LENGTH, form.after, form.after_size);
-}
-
 static enum erim_kind judge_wrpkru(struct window code) {
-  if (holds(code, -WRPKRU_IN_GUARD, GUARDED_WRPKRU, sizeof GUARDED_WRPKRU))
-    return ERIM_GUARDED_WRPKRU;
-  for (size_t i = 0; i < sizeof FORMS / sizeof *FORMS; i++) {
-    if (is_gate(code, FORMS[i], FORMS[i].outside))
-      return ERIM_EXIT;
-    for (int domain = 0; domain < ERIM_DOMAINS; domain++)
-      if (is_gate(code, FORMS[i], ERIM_OPENED(FORMS[i].outside, domain)))
-        return ERIM_ENTRANCE;
+  static const uint32_t KERNELS[] = {ERIM_OUTSIDE_ON_LINUX,
+                                     ERIM_OUTSIDE_ON_ISKIOS};
+  struct erim_form forms[ERIM_FORMS];
+  for (size_t i = 0; i < sizeof KERNELS / sizeof *KERNELS; i++) {
+    erim_list_forms(KERNELS[i], forms);
+    for (struct erim_form *each = forms; each->size; each++)
+      if (holds(code, -each->wrpkru_at, each->bytes, each->size))
+        return each == forms       ? ERIM_GUARDED_WRPKRU
+               : each->is_entrance ? ERIM_ENTRANCE
+                                   : ERIM_EXIT;
   }
   return ERIM_BARE_WRPKRU;
 }

@@ -3,6 +3,7 @@
 #include "code.h"
 #include "inspection.h"
 #include "mend.h"
+#include "tracee.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -23,6 +24,12 @@ static int check_pages(const struct memory *memory, struct span span) {
   return 0;
 }
 
+// A thread that is stopped just after a sequence must still find its check.
+static void make_final(struct task *task, struct span pages) {
+  if (seal(task, pages))
+    terminate(task, "a page with a guarded sequence could not be sealed");
+}
+
 static int install(const struct memory *memory, struct span span, int rights) {
   uint8_t *bytes = copy_of(memory, span);
   if (!bytes)
@@ -33,11 +40,14 @@ static int install(const struct memory *memory, struct span span, int rights) {
     // The kernel merges a file's pages with their readable neighbours.
     part.offset += span.start - part.span.start;
     part.span = span;
-    mend(memory, &part, bytes);
+    make_final(memory->task, mend(memory, &part, bytes));
     unsafe = first_unsafe(memory, span, bytes, 0);
   }
   int result = unsafe.address ? refuse_code(memory, unsafe)
                               : replace(memory, span, bytes, rights);
+  size_t size = size_of(span);
+  for (size_t at = 0; !result && (at = erim_find(bytes, size, at)) < size; at++)
+    make_final(memory->task, pages_of(span.start + at, 1));
   free(bytes);
   return result;
 }

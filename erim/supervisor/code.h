@@ -13,4 +13,7 @@ int admit(struct task *task, struct span span, int rights);
 // Inspects all that the task has mapped, and makes it and the domains final.
 int lock(struct task *task);
 
+// Makes pages final. Returns 0 or -errno.
+int seal(struct task *task, struct span span);
+
 #endif

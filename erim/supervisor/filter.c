@@ -76,6 +76,8 @@ static const struct rule RULES[] = {
     {REFUSE, SYS_clone, 0, CLONE_FILES | CLONE_VM, CLONE_FILES},
     {TRACE, SYS_prctl, IS(0, PR_SET_DUMPABLE)},
     {TRACE, SYS_prctl, IS(0, PR_ERIM_LOCK)},
+    // As if the kernel had no module, which refuses a traced process.
+    {SCMP_ACT_ERRNO(EINVAL), SYS_prctl, IS(0, PR_ERIM_MODULE)},
 };
 
 // These end a page's wait for its inspection.

@@ -15,7 +15,7 @@
 #include <sys/personality.h>
 #include <sys/syscall.h>
 
-static int seal(struct task *task, struct span span) {
+int seal(struct task *task, struct span span) {
   return INJECT(task, SYS_MSEAL, span.start, size_of(span), 0);
 }
 

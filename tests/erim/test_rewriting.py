@@ -34,11 +34,13 @@ def program(link, tmp_path_factory):
     harness = tmp_path_factory.mktemp("harness") / "harness.o"
     output_of("cc", "-c", HARNESS, "-o", harness)
 
-    def build(body):
+    def build(body, *flags):
         places = [(name, f"state+{8 * index}(%rip)") for index, name in enumerate(REGISTERS)]
         load = "; ".join(f"mov {place}, %{name}" for name, place in places)
         store = "; ".join(f"mov %{name}, {place}" for name, place in places)
-        return link(FRAME.format(load=load, body=body, store=store), harness)
+        # As from a compiler, each instruction has a line.
+        source = FRAME.format(load=load, body=body, store=store).replace("; ", "\n")
+        return link(source, harness, *flags)
 
     return build
 
@@ -66,6 +68,18 @@ def at_memory(register, distance, instruction):
     aim = f"lea memory(%rip), %r9; movabs ${-distance}, %{register}"
     aim += f"; lea (%r9, %{register}), %{register}"
     return f"{aim}; {instruction}; mov $1, %{register}"
+
+
+@pytest.fixture(scope="module")
+def assembled(tool, program, prefix):
+    """Demands the same from the compiler's side, where nothing is rewritten after the link."""
+
+    def assemble(body):
+        before, after = program(body), program(body, f"-B{prefix}/libexec/erim/")
+        assert (tool("scan", before).returncode, tool("scan", after).returncode) == (1, 0)
+        assert output_of(after) == output_of(before)
+
+    return assemble
 
 
 BY_MODRM = "orl $0xef01, (%rdi)"
@@ -118,6 +132,31 @@ def test_each_rule(rewritten, name):
     assert rewritten(body) == rules
 
 
+# Its distance is a bare number, which no NOP changes.
+@pytest.mark.parametrize("name", [name for name in CASES if name != "an address from %rip"])
+def test_each_rule_at_compile_time(assembled, name):
+    assembled(CASES[name][0])
+
+
+@pytest.mark.parametrize("target", ["memory+8", "8 + memory", "(memory + 8)", "pointer"])
+def test_an_immediate_beside_a_symbol_at_compile_time(assembled, target):
+    assembled(f"movl ${MAGIC}, {target}(%rip); mov {target}(%rip), %ebx")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f".macro twice n; add $\\n, %ebx; inc %ecx; .endm; twice {MAGIC}",
+        f".irp n, 1, 2, {MAGIC}; add $\\n, %ebx; .endr",
+        f"lock; addl ${MAGIC}, memory(%rip)",
+        f"1: mov $2f - 1b + {MAGIC} - 5, %ebx; 2:",
+    ],
+)
+def test_what_is_no_single_literal_instruction_is_left_to_the_link(program, prefix, body):
+    before, after = program(body), program(body, f"-B{prefix}/libexec/erim/")
+    assert output_of(after) == output_of(before)
+
+
 @st.composite
 def instructions(draw):
     sequence = draw(st.sampled_from([0xEF010F, 0x28AE0F, 0x6CAE0F, 0xAFAE0F]))
@@ -147,6 +186,12 @@ def instructions(draw):
 @given(st.lists(instructions(), min_size=1, max_size=12))
 def test_any_run_of_instructions(rewritten, body):
     rewritten("\n".join(body))
+
+
+@settings(max_examples=25, deadline=None)
+@given(st.lists(instructions(), min_size=1, max_size=12))
+def test_any_run_of_instructions_at_compile_time(assembled, body):
+    assembled("\n".join(body))
 
 
 @pytest.mark.parametrize(

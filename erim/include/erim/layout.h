@@ -27,6 +27,13 @@
   ((outside) & ~(0x300000000 >> (32 - 2 * ERIM_KEY(domain))))
 #define ERIM_INSIDE(domain) ERIM_OPENED(ERIM_OUTSIDE, domain)
 
+// The rights beside a confined library, and within it. Both keep the domains
+// shut. Ordinary memory has the one key below 9 that is open.
+#define ERIM_CONFINED_KEY 9
+#define ERIM_HOSTING(outside) ((outside) & ~(3 << (2 * ERIM_CONFINED_KEY)))
+#define ERIM_CONFINED(outside)                                                 \
+  (ERIM_HOSTING(outside) | ((~(outside) & 0x15555) << 1))
+
 // Each has 4 GiB: its root page, its heap, and in the upper half its stacks.
 #define ERIM_BASE(domain) (0x200000000000 + (domain) * 0x100000000)
 #define ERIM_STACKS_OFFSET 0x80000000

@@ -82,6 +82,16 @@ shares:
     suites: [macro-krx]
     minutes: 15
 
+  erim:
+    variants: [vanilla, iskios]
+    suites: [erim-gates, erim-nginx, erim-sqlite, erim-pointers, erim-survey]
+    minutes: 30
+
+  erim-interception:
+    variants: [erim-module, erim-tracer, iskios+erim-module]
+    suites: [erim-gates, erim-nginx, checks]
+    minutes: 20
+
   # Needs the user's copy of the suite. The time is an allowance, as it depends on that copy.
   phoronix:
     suites: [phoronix]

@@ -106,8 +106,18 @@ krx:
   only_checked: [krx-sfi+x-tracing]
   repetitions: 10
 
+erim:
+  description: The tables and figures of ERIM on vanilla and iskios, and its interception, from four builds
+  variants: [vanilla, iskios, erim-module, erim-tracer, iskios+erim-module]
+  suites: [erim-gates, erim-nginx, erim-sqlite, erim-pointers, erim-survey, checks]
+  only:
+    erim-sqlite: &erim-kernels [vanilla, iskios]
+    erim-pointers: *erim-kernels
+    erim-survey: [vanilla]
+  repetitions: 10
+
 all:
-  description: The variants of paper, scan, iskios-2019 and krx, from 30 builds
+  description: All four papers, with the variants of paper, scan, iskios-2019, krx and erim, from 32 builds
   variants:
     - vanilla
     - pkk
@@ -145,14 +155,24 @@ all:
     - krx-seg
     - krx-seg+d
     - krx-seg+x
-  suites: [latency, bandwidth, size, macro, macro-2019, macro-krx, phoronix, syscalls, checks]
+    - erim-module
+    - erim-tracer
+    - iskios+erim-module
+  suites:
+    [latency, bandwidth, size, macro, macro-2019, macro-krx, phoronix, syscalls,
+     erim-gates, erim-nginx, erim-sqlite, erim-pointers, erim-survey, checks]
   only:
+    erim-gates: &with-interception [vanilla, iskios, erim-module, erim-tracer, iskios+erim-module]
+    erim-nginx: *with-interception
+    erim-sqlite: *erim-kernels
+    erim-pointers: *erim-kernels
+    erim-survey: [vanilla]
     macro: *applications
     macro-2019: *table-2
     macro-krx: *krx-table-3
     phoronix: *table-1
     syscalls: [pkk]
-  only_checked: [krx-sfi+x-tracing]
+  only_checked: [krx-sfi+x-tracing, erim-module, erim-tracer, iskios+erim-module]
   repetitions: 10
 
 compatibility:

@@ -9,8 +9,8 @@
 # %% [markdown]
 # # Figures
 #
-# Draws the paper's Figures 1a, 1b, 2a, 2b, 3 and 4, then further variants and suites, on each
-# clock, as PDF and PNG. `iskios.report.bars` gives the heights and the notes.
+# Draws the paper's Figures 1a, 1b, 2a, 2b, 3 and 4, then further variants and suites and ERIM's,
+# on each clock, as PDF and PNG. `iskios.report.bars` gives the heights and the notes.
 #
 # Set `ISKIOS_RUN_DIR`, or pass a run's folder to `open_for_notebook`. The files go to `draft/`,
 # unless `ISKIOS_REPORT_DIR` names another folder.
@@ -33,6 +33,7 @@ from matplotlib.patches import Patch
 
 from iskios.report import bars, names, views
 from iskios.report.bars import Chart, Panel
+from iskios.report.erim.charts import DRAWINGS
 from iskios.report.run import open_for_notebook
 
 run, out_dir = open_for_notebook()
@@ -205,7 +206,10 @@ def save(figure: Figure, stem: Path) -> None:
     colours.quantize(48, PIL.Image.Quantize.MAXCOVERAGE).save(f"{stem}.png")
 
 
-for view in views.of_figures(run.comparisons):
-    stem = out_dir / view.stem("figure")
-    save(draw(bars.chart(view)), stem)
+charts = {view.stem("figure"): bars.chart(view) for view in views.of_figures(run.comparisons)}
+charts |= {name: bars.chart(view) for name, view in run.earlier.views("figure").items()}
+charts |= {name: chart for each in DRAWINGS for name, _, chart in each.charts(run.erim)}
+for name, chart in charts.items():
+    stem = out_dir / name
+    save(draw(chart), stem)
     display(Image(f"{stem}.png", width=720))  # type: ignore[no-untyped-call]

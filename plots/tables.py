@@ -39,8 +39,8 @@ def save(name: str, pieces: Iterable[str]) -> None:
 
 # %%
 save(names.CLAIMS_FILE, [claims.as_json(run.verdicts)])
-if run.comparisons:
-    save(names.SUMMARY_FILE, frames.summary_csv(run.comparisons))
+if run.all_comparisons:
+    save(names.SUMMARY_FILE, frames.summary_csv(run.all_comparisons))
 
 # %% [markdown]
 # ## Each table, with the paper's figures beside ours

@@ -15,7 +15,15 @@ def pytest_runtest_setup(item):
 def project(tmp_path, monkeypatch):
     """A copy of the project's data, which this process then reads and the test may change."""
     copy = tmp_path / "project"
-    for name in ("experiments", "images", "kernel-src", "playbooks", "scripts", "toolchain"):
+    for name in (
+        "erim",
+        "experiments",
+        "images",
+        "kernel-src",
+        "playbooks",
+        "scripts",
+        "toolchain",
+    ):
         shutil.copytree(paths.data_root() / name, copy / name)
     monkeypatch.setattr(paths, "__file__", str(copy / "src/iskios/paths.py"))
     return copy

@@ -4,6 +4,7 @@
 #   cpu       a QEMU model, which is then always emulated
 #   append    more kernel parameters
 #   bochs     true for Bochs, with one CPU, in place of QEMU
+#   erim      true to add ERIM, its probes and its applications
 #   module    whether the probe module is loaded
 #   packages  more packages of the build root (toolchain/packages.lock). The libraries that they
 #             need come with them, but packages with their data must be named.
@@ -48,3 +49,8 @@ no-mpx:
 tracing:
   cpus: 2
   module: false
+
+erim:
+  cpus: 2
+  module: false
+  erim: true

@@ -181,3 +181,54 @@ return-is-a-toss:
 no-backtraces:
   result: n/a
   by: the unwinder cannot tell the return addresses either
+
+# ERIM
+
+erim-absent: {result: n/a, by: nothing intercepts for ERIM}
+
+erim-works: {result: works, output: '\Acontrol: works\nlocked: works$'}
+
+erim-faults:
+  result: refused
+  by: a protection key
+  output: '\Acontrol: works\nlocked: key$'
+
+erim-unsafe:
+  result: refused
+  by: ERIM's inspection
+  output: '\Acontrol: works\nlocked: EACCES$'
+
+erim-copied:
+  result: refused
+  by: a private copy
+  output: '\Acontrol: works\nlocked: fails$'
+
+erim-eacces:
+  result: refused
+  by: ERIM's interception
+  output: '\Acontrol: works\nlocked: EACCES$'
+
+erim-eperm:
+  result: refused
+  by: ERIM's interception
+  output: '\Acontrol: works\nlocked: EPERM$'
+
+erim-eio:
+  result: refused
+  by: ERIM's interception
+  output: '\Acontrol: works\nlocked: EIO$'
+
+erim-enosys:
+  result: refused
+  by: ERIM's interception
+  output: '\Acontrol: works\nlocked: ENOSYS$'
+
+erim-fails:
+  result: refused
+  by: ERIM's interception
+  output: '\Acontrol: works\nlocked: fails$'
+
+erim-killed:
+  result: refused
+  by: ERIM's interception
+  output: '\Acontrol: works\nlocked: status 137$'

@@ -33,6 +33,12 @@ class BuildRoot:
         status = (self.tree / "var/lib/dpkg/status").read_text(encoding="utf-8")
         return dict(re.findall(r"^Package: (\S+)\n(?:.+\n)*?Version: (\S+)", status, re.MULTILINE))
 
+    @property
+    def source_versions(self) -> dict[str, str]:
+        """Of the source packages in /usr/src."""
+        descriptions = (path.stem.split("_") for path in sorted(self.tree.glob("usr/src/*.dsc")))
+        return {f"src:{name}": version for name, version in descriptions}
+
     def versions_of(self, *packages: str) -> dict[str, str]:
         return {package: self.versions[package] for package in packages}
 

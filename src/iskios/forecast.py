@@ -12,6 +12,7 @@ from iskios.bare_metal import identity
 from iskios.bare_metal import runner as bare_metal
 from iskios.checks.runner import ESTIMATED_SECONDS
 from iskios.compatibility.suite import CompatibilitySuite
+from iskios.erim import builds as erim
 from iskios.guest import accelerator, buildroot, image
 from iskios.kernel import build, plugin, source
 from iskios.measure import guests, raw, runner
@@ -47,6 +48,9 @@ def _build_steps(plan: Plan, on_this_host: bool) -> list[Step]:
     if plan.has_applications:
         done = on_this_host and tree.entry().path.is_dir()
         steps.append(Step("Fetch and prepare the applications", tree.SECONDS, 2000, done))
+    if plan.has_erim:
+        done = on_this_host and erim.tree_entry().path.is_dir()
+        steps.append(Step("Fetch and build ERIM's applications", erim.SECONDS, 900, done))
     if "i386" in plan.arches:
         last = tree.entry("i386") if plan.has_applications else build_root.entry_for_guests("i386")
         done = on_this_host and last.path.is_dir()

@@ -97,6 +97,8 @@ def in_guest(prefix):
         variant = variants.find("vanilla" if name == "debian" else name)
         kernel = debians_kernel() if name == "debian" else lab.build_kernel(name)
         with log_folder() as folder:
-            return Guest(variant, kernel, Machine(cpus=2), job).run(folder, 900)
+            return Guest(variant, kernel, Machine(cpus=2, append="syscall.x32=y"), job).run(
+                folder, 900
+            )
 
     return start

@@ -9,6 +9,7 @@ from iskios.applications import tree
 from iskios.guest import cpio, packages
 
 HERE = Path(__file__).parent
+PROBES = HERE.parents[1] / "experiments/erim/probes"
 # For each kernel: the package, what starts a program, and the key of ordinary memory.
 KERNELS = {"debian": ("erim", "erim-run", "0"), "iskios": ("erim-iskios", "", "8")}
 MAKE_CERTIFICATE = "openssl req -x509 -newkey rsa -nodes -subj /CN=a -keyout key -out certificate"
@@ -72,8 +73,8 @@ def seen(request, in_guest, prefix, programs, tmp_path_factory):
     (folder / "erim.cnf").write_text(locking if start else locking.replace("= yes", "= no"))
     (folder / "nginx.conf").write_text(SERVER)
     subprocess.run(MAKE_CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
-    for name in ("compare_ciphers", "find_session_key"):
-        command = ["cc", "-O2", HERE / f"{name}.c", "-o", folder / name, "-lssl", "-lcrypto"]
+    for source in (HERE / "compare_ciphers.c", PROBES / "find_session_key.c"):
+        command = ["cc", "-O2", source, "-o", folder / source.stem, "-lssl", "-lcrypto"]
         subprocess.run(command, check=True)
     files = [*folder.iterdir(), modules / f"{package}.so"]
     result = in_guest(request.param, f"START={start}{SCRIPT}", files, programs)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[2] / "experiments/erim/probes"
 NUMBER = """.text; .globl number; .type number, @function
 number: .cfi_startproc; mov $0xef010f, %eax; ret; .cfi_endproc; .fill 16, 1, 0xcc"""
 # In no function, so that it cannot be rewritten, and in a page of its own.
@@ -20,8 +20,8 @@ REFUSED = {
             ("proc_mem", "proc_mem_by_link", "proc_mem_in_child", "proc_mem_in_other_thread"),
             "EACCES",
         ),
-        **dict.fromkeys(("proc_mem_after_exec", "restartable_sequences", "write_at_exit"), "fails"),
-        **dict.fromkeys(("ring", "call_of_i386"), "ENOSYS"),
+        **dict.fromkeys(("proc_mem_after_exec", "write_at_exit"), "fails"),
+        **dict.fromkeys(("ring", "call_of_i386", "call_of_x32", "restartable_sequences"), "ENOSYS"),
         **dict.fromkeys(
             (
                 *("vm_read", "vm_write", "trace", "change_key", "free_key", "allocate_key"),
@@ -44,7 +44,7 @@ REFUSED = {
         **dict.fromkeys(
             (
                 *("move_code", "discard_trusted_code", "unprotect_constants"),
-                *("attach_code", "read_implies_exec"),
+                *("attach_code", "read_implies_exec", "replace_guarded_code"),
             ),
             "EPERM",
         ),
@@ -65,7 +65,7 @@ ALLOWED = {
     ],
     "signal_probes": [
         *("held_signal_comes_without_a_call", "timer_among_gates", "handler_of_fault_outside"),
-        "stop_and_continue",
+        *("stop_and_continue", "second_signal_after_held_one"),
     ],
 }
 ON_DEMAND = "erim-run --on-demand"

@@ -28,6 +28,4 @@ def ensure(arch: Arch = "amd64") -> BuildRoot:
 def versions(arch: Arch = "amd64") -> dict[str, str]:
     """Of the packages that the lists name."""
     root = ensure(arch)
-    descriptions = (path.stem.split("_") for path in sorted(root.tree.glob("usr/src/*.dsc")))
-    sources = {f"src:{name}": version for name, version in descriptions}
-    return root.versions_of(*sorted(_lists(arch)[0])) | sources
+    return root.versions_of(*sorted(_lists(arch)[0])) | root.source_versions

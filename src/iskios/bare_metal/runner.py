@@ -14,6 +14,7 @@ from iskios.applications.suite import ApplicationsSuite, runnable_in
 from iskios.bare_metal import identity, sandbox
 from iskios.bare_metal.identity import Identity
 from iskios.compatibility.suite import CompatibilitySuite
+from iskios.erim.suite import ErimSuite, SurveySuite
 from iskios.errors import UsageError
 from iskios.guest import machine
 from iskios.guest.job import SCRIPT, Job
@@ -23,7 +24,7 @@ from iskios.measure.raw import Clock, TaskRecord
 from iskios.measure.suites import ChecksSuite, LmbenchSuite, SizeSuite, Suite
 from iskios.variants import Variant
 
-ONLY_IN_GUESTS = (ChecksSuite, CompatibilitySuite)
+ONLY_IN_GUESTS = (ChecksSuite, CompatibilitySuite, ErimSuite, SurveySuite)
 _PATIENCE = 60
 
 

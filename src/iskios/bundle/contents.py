@@ -6,6 +6,8 @@ from iskios import cache
 from iskios.applications import tree
 from iskios.checks import runner as checks
 from iskios.checks import table
+from iskios.erim import builds as erim
+from iskios.erim import job as erim_job
 from iskios.guest import bochs_backend, image
 from iskios.guest.machine import Machine
 from iskios.guest.programs import counter_plugin
@@ -27,11 +29,15 @@ def cache_entries(plan: Plan) -> list[Path]:
             image.ensure(arch)
             if plan.has_applications:
                 tree.ensure(arch)
+        if plan.has_erim:
+            erim.installed()
         for task in guests.runnable(plan.tasks(deterministic=True), "instructions"):
             kernel = build.ensure(task.variant)
             guests.guest_for(task, kernel, Machine(counted=True), "instructions")
             if isinstance(task.suite, ChecksSuite):
                 checks.probe_files(kernel, task.variant.arch)
+                if "erim" in task.variant.declared:
+                    erim_job.for_checks(task.variant)
                 if task.variant.arch == "i386":
                     bochs_backend.ensure_tree()
                 for packages in {check.setup.packages for check in table.load()} - {()}:

@@ -12,6 +12,7 @@ from iskios.checks import symbols, table, transcript, verdict
 from iskios.checks.table import Check, Setup
 from iskios.checks.transcript import Observation
 from iskios.checks.verdict import Verdict
+from iskios.erim import job as erim
 from iskios.errors import HostError
 from iskios.guest import accelerator, image
 from iskios.guest.job import Job, copies_of
@@ -81,7 +82,8 @@ class _Bench:
             steps.append(self.load_module)
         script = " && ".join([*steps, 'exec sh run-probes.sh "$@"'])
         commands = (symbols.with_addresses(probe, self.kernel) for probe in probes)
-        return Job(["sh", "-c", script, "sh", *commands], copies_of(files))
+        overlay = erim.for_checks(self.variant) if setup.erim else {}
+        return Job(["sh", "-c", script, "sh", *commands], copies_of(files), overlay=overlay)
 
     def _boot(self, setup: Setup, probes: Sequence[str]) -> Result:
         accel = "tcg" if setup.cpu or setup.bochs else accelerator.choose(self.accel, self.variant)

@@ -17,7 +17,17 @@ from iskios.variants import Variant
 T = TypeVar("T")
 Result = Literal["refused", "stopped", "goes-through", "works", "n/a"]
 Protection = Literal[
-    "keys", "smap", "smep", "xom", "shadow-stack", "scan", "over-pti", "pads", "hidden", "otherwise"
+    "keys",
+    "smap",
+    "smep",
+    "xom",
+    "shadow-stack",
+    "scan",
+    "over-pti",
+    "pads",
+    "hidden",
+    "erim",
+    "otherwise",
 ]
 _OF_KRX = ("layout", "range-checks", "mpx", "shuffle", "xor-keys", "decoys", "tracing")
 _OF_I386 = ("i386", "segments")
@@ -26,6 +36,8 @@ _PROTECTIONS: tuple[str, ...] = (
     "32-bit",
     "pti",
     "shared-writes",
+    "erim-module",
+    "erim-tracer",
     *_OF_KRX,
     *_OF_I386,
 )
@@ -70,6 +82,7 @@ class Setup(Record):
     module: bool = True
     packages: tuple[str, ...] = ()
     bochs: bool = False
+    erim: bool = False
 
 
 class _Entry(Record):

@@ -8,6 +8,7 @@ from pydantic import Field
 from iskios import variants
 from iskios.claims.claim import Claim
 from iskios.claims.count_rule import CountedShare
+from iskios.claims.erim_rules import AddedCycles, NotBuilt, Surveyed
 from iskios.claims.order_rules import Costs, Dearer, MostRows, NoCost, WorstRows
 from iskios.claims.percent_rules import Below, CausedShare, Near
 from iskios.claims.protection_rule import Checks
@@ -30,6 +31,9 @@ Entry = Annotated[
     | TopSyscalls
     | SyscallShare
     | CountedShare
+    | AddedCycles
+    | Surveyed
+    | NotBuilt
     | Checks,
     Field(discriminator="rule"),
 ]
@@ -65,6 +69,6 @@ def _faults(
     tables = terms.rival.tables.values() if terms.rival else ()
     in_paper = {name for table in tables for name in (table.baseline, *table.columns)}
     for name in (terms.baseline, *claim.variants_named()):
-        if name not in known_variants and name not in in_paper:
+        if name not in known_variants and name not in {*in_paper, *terms.erim_setups}:
             yield f"kernel-src/variants.yml has no variant '{name}'"
     yield from claim.faults(terms)

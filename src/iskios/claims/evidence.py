@@ -1,15 +1,17 @@
 """What a run offers for judging claims."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from iskios import variants
 from iskios.checks import results
+from iskios.erim import counts
 from iskios.measure import read_counts, syscall_table
 from iskios.measure.read_counts import KernelReads
 from iskios.report.clocks import Clock
 from iskios.report.comparison import Comparison
+from iskios.report.erim import results as of_erim
 
 
 class NoEvidence(Exception):
@@ -23,9 +25,15 @@ class Evidence:
     syscalls: Sequence[syscall_table.SyscallRow]
     variants: Mapping[str, variants.Variant]
     read_counts: Sequence[KernelReads] = ()
+    erim: of_erim.Results = field(default_factory=of_erim.Results)
 
     @classmethod
     def of_run(cls, run_dir: Path, comparisons: Sequence[Comparison]) -> "Evidence":
+        erim = of_erim.gather(comparisons, counts.of_run(run_dir))
+        comparisons = [
+            *comparisons,
+            *(c for each in erim.by_kernel.values() for c in each.values()),
+        ]
         return cls(
             # Reversed, so that among a suite's imported clocks its headline wins.
             comparisons={(each.suite, _clock(each)): each for each in reversed(comparisons)},
@@ -33,6 +41,7 @@ class Evidence:
             syscalls=syscall_table.of_run(run_dir),
             variants=variants.load(),
             read_counts=read_counts.of_run(run_dir),
+            erim=erim,
         )
 
 

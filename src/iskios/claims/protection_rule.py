@@ -36,6 +36,8 @@ class Checks(Claim):
     """What the paper admits that the protection does not stop."""
     but: tuple[str, ...] = ()
     """Variants that have the protection, and of which the paper does not claim this."""
+    has_own_controls: bool = False
+    """Each of its probes runs a control first, and the baseline has no result."""
 
     def variants_named(self) -> list[str]:
         return list(self.but)
@@ -43,7 +45,7 @@ class Checks(Claim):
     def faults(self, terms: Terms) -> Iterator[str]:
         if self.protection == "otherwise":
             yield "'otherwise' is no protection"
-        if set(self.refused.values()) <= {"n/a"}:
+        if set(self.refused.values()) <= {"n/a"} and not (self.has_own_controls and self.refused):
             yield "'refused' needs a check that has a control on the baseline"
 
     def judge(self, evidence: Evidence, terms: Terms) -> Verdict:
@@ -85,12 +87,15 @@ class Checks(Claim):
         for result, controls in (("refused", self.refused), ("works", self.works)):
             for check, control in controls.items():
                 yield from ((check, variant, result) for variant in protected)
-                yield check, baseline, control
+                if not self.has_own_controls:
+                    yield check, baseline, control
         for check in self.goes_through:
             yield from ((check, variant, "goes-through") for variant in protected)
 
     def _account(self, protected: list[str], baseline: str) -> Iterator[str]:
         attempts = [f"{check} ({baseline}: {control})" for check, control in self.refused.items()]
+        if self.has_own_controls:
+            attempts = [*self.refused, "each beside its own control"]
         yield f"Refused on {some(protected)}: {', '.join(attempts)}"
         if self.goes_through:
             yield f"Going through all the same: {', '.join(self.goes_through)}"

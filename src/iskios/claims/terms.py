@@ -27,6 +27,8 @@ class Terms(Record):
     baseline: str
     ties: Ties
     least_rows: Share
+    erim_setups: tuple[str, ...] = ()
+    """ERIM's claims compare these in place of kernels."""
 
     @property
     def rival(self) -> Paper | None:

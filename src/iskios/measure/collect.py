@@ -10,6 +10,7 @@ from iskios.applications.suite import DISPLACED, PHORONIX, TABLE_1
 from iskios.checks import results
 from iskios.compatibility import results as compatibility
 from iskios.compatibility.suite import CompatibilitySuite
+from iskios.erim import counts as erim
 from iskios.errors import HostError, IskiosError, UsageError
 from iskios.measure import conditions, footprints, protection, raw, read_counts, rows, syscall_table
 from iskios.measure.raw import HostRecord, TaskRecord
@@ -95,6 +96,9 @@ def _files(run_dir: Path, tasks: list[_Task]) -> dict[str, str]:
         files[footprints.FILE] = footprints.as_json(kernels)
     if counted := _read_counts(tasks):
         files[read_counts.FILE] = read_counts.as_json(counted)
+    whole = (task[1:3] for task in tasks if not any(row.problem for row in task[3]))
+    if (of_erim := erim.of_tasks(whole)) != erim.Counts():
+        files[erim.FILE] = of_erim.model_dump_json(indent=2) + "\n"
     return files
 
 

@@ -16,6 +16,8 @@ from iskios.applications.suite import (
 from iskios.arches import Arch
 from iskios.compatibility import job as compatibility
 from iskios.compatibility.suite import CompatibilitySuite
+from iskios.erim import job as erim
+from iskios.erim.suite import ErimSuite
 from iskios.guest import buildroot, pinning
 from iskios.guest.job import Job
 from iskios.guest.machine import Machine
@@ -69,7 +71,7 @@ def job_for(suite: Suite, machine: Machine, clock: Clock, arch: Arch = "amd64") 
         return lmbench.job_for(suite, counted=machine.counted, busybox=bool(buildroot.folder()))
     if isinstance(suite, PhoronixSuite):
         return phoronix.job_for(suite, counted=machine.counted)
-    if isinstance(suite, SizeSuite | ChecksSuite | CompatibilitySuite) or not runnable_in(suite):
+    if not (isinstance(suite, ApplicationsSuite | SyscallsSuite) and runnable_in(suite)):
         return None
     size: Size = "full" if clock == "wall" else "small"
     [application] = runnable_in(suite).values()
@@ -82,9 +84,24 @@ def pins_for(suite: Suite) -> tuple[int, ...]:
     return pinning.choose(1 if isinstance(suite, LmbenchSuite) else _MAX_APPLICATION_CPUS)
 
 
+def _erim_guest(
+    task: Task, suite: ErimSuite, kernel: Kernel, machine: Machine, clock: Clock
+) -> Guest | None:
+    """None where the part cannot run, so that its rows are skipped."""
+    [part] = suite.benchmarks.values()
+    pins = () if machine.counted else pinning.choose(part.cpus)
+    if part.cpus > (len(pins) or 1):
+        return None
+    if part.needs_interception and erim.way_of(task.variant) == "none":
+        return None
+    job = erim.job_for(part, task.variant, "full" if clock == "wall" else "small")
+    own_machine = replace(machine, cpus=part.cpus, pins=pins, counter_logs="boot")
+    return Guest(task.variant, kernel, own_machine, job)
+
+
 def guest_for(task: Task, kernel: Kernel, machine: Machine, clock: Clock) -> Guest | None:
     """None for a task that starts no guest of its own."""
-    if isinstance(task.suite, CompatibilitySuite | PhoronixSuite):
+    if isinstance(task.suite, CompatibilitySuite | PhoronixSuite | ErimSuite):
         task.variant.require_amd64(f"the suite {task.suite_name}")
     elif isinstance(task.suite, LmbenchSuite) and buildroot.folder():
         task.variant.require_amd64("the Buildroot image")
@@ -92,6 +109,8 @@ def guest_for(task: Task, kernel: Kernel, machine: Machine, clock: Clock) -> Gue
         [part] = task.suite.benchmarks.values()
         own_machine = compatibility.machine_for(part, machine)
         return Guest(task.variant, kernel, own_machine, compatibility.job_for(part, kernel))
+    if isinstance(task.suite, ErimSuite):
+        return _erim_guest(task, task.suite, kernel, machine, clock)
     if not (job := job_for(task.suite, machine, clock, task.variant.arch)):
         return None
     is_lmbench = isinstance(task.suite, LmbenchSuite)

@@ -9,6 +9,7 @@ from iskios import overlay, variants
 from iskios.applications.suite import ApplicationsSuite, SyscallsSuite, on_arch, runnable_in
 from iskios.arches import Arch
 from iskios.datafiles import Record, look_up, read_yaml
+from iskios.erim.suite import ErimSuite, SurveySuite
 from iskios.errors import UsageError
 from iskios.measure import suites
 from iskios.measure.suites import ChecksSuite, LmbenchSuite, SizeSuite, Suite
@@ -79,7 +80,14 @@ class Plan:
 
     @property
     def has_applications(self) -> bool:
-        return any(isinstance(s, ApplicationsSuite | SyscallsSuite) for s in self.suites.values())
+        kinds = (ApplicationsSuite, SyscallsSuite, SurveySuite)
+        return any(isinstance(suite, kinds) for suite in self.suites.values())
+
+    @property
+    def has_erim(self) -> bool:
+        kinds = {type(suite) for suite in self.suites.values()}
+        is_checked = ChecksSuite in kinds and any("erim" in v.declared for v in self.variants)
+        return is_checked or bool(kinds & {ErimSuite, SurveySuite})
 
     def tasks(self, *, deterministic: bool) -> Iterator[Task]:
         """Variants take turns, and a different one goes first each time, so drift hits all."""
@@ -113,7 +121,7 @@ def _turns(suite: Suite, rounds: int, builds: int) -> int:
 def _is_repeated(suite: Suite) -> bool:
     if isinstance(suite, ApplicationsSuite):
         return bool(runnable_in(suite))
-    return isinstance(suite, LmbenchSuite)
+    return isinstance(suite, LmbenchSuite | ErimSuite)
 
 
 def _with_overlay(profile: Profile) -> Profile:

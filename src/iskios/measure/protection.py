@@ -8,6 +8,7 @@ from iskios import overlay, progress
 from iskios.checks import matrix, results, runner, table
 from iskios.checks.results import Results
 from iskios.digest import tree_digests
+from iskios.erim import builds as erim
 from iskios.errors import HostError
 from iskios.guest.machine import Accelerator
 from iskios.paths import cache_root, data_root
@@ -20,6 +21,8 @@ def inputs_digest(variant: Variant) -> str:
     inputs: list[object] = [tree_digests(table.folder()), variant.append]
     if own := [tree_digests(folder) for folder in overlay.find("checks")]:
         inputs.append([*own, variant.protections])
+    if "erim" in variant.declared:
+        inputs += map(tree_digests, (erim.library(), erim.experiments()))
     return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
 

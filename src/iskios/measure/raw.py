@@ -65,6 +65,7 @@ class HostRecord(Record):
     drift: list[str]
     packages: dict[str, str]
     applications: dict[str, str] = {}  # noqa: RUF012
+    erim_packages: dict[str, str] = {}  # noqa: RUF012
     i386_image_sha256: str | None = None
     i386_packages: dict[str, str] = {}  # noqa: RUF012
     i386_applications: dict[str, str] = {}  # noqa: RUF012

@@ -13,7 +13,13 @@ from iskios.measure import raw, rows
 from iskios.measure.raw import Build, HostRecord, TaskRecord
 
 _NEW_RUN = "choose a new --out, so that one run does not mix two set-ups"
-_ON_DEMAND = ("applications", "i386_image_sha256", "i386_packages", "i386_applications")
+_ON_DEMAND = (
+    "applications",
+    "erim_packages",
+    "i386_image_sha256",
+    "i386_packages",
+    "i386_applications",
+)
 
 
 def lock_for(host_dir: Path) -> FileLock:

@@ -7,6 +7,8 @@ from pathlib import Path
 from iskios.applications import output
 from iskios.applications.suite import ApplicationsSuite, NeedsPhoronix, SyscallsSuite
 from iskios.datafiles import read_text
+from iskios.erim import output as erim
+from iskios.erim.suite import ErimSuite
 from iskios.guest.machine import COUNTS
 from iskios.guest.outcome import Result
 from iskios.measure import lmbench, model, raw, size
@@ -35,6 +37,9 @@ def rows_of(folder: Path, record: TaskRecord) -> list[Row]:
         return []
     if isinstance(suite, PhoronixSuite):
         return phoronix.rows_of(folder, suite, record.clock, record.error)
+    if isinstance(suite, ErimSuite):
+        has_run = bool(record.job_sha256)
+        return list(erim.rows_of(folder, suite, record.clock, record.error, has_run=has_run))
     clocks = clocks_of(record.clock)
     if isinstance(suite, LmbenchSuite):
         return list(_lmbench_rows(folder, suite, clocks, record.error))

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from iskios import progress, tools
 from iskios.compatibility.suite import CompatibilitySuite
+from iskios.erim import builds as erim
+from iskios.erim import survey
+from iskios.erim.suite import SurveySuite
 from iskios.guest import accelerator
 from iskios.guest.job import SCRIPT
 from iskios.guest.machine import Machine
@@ -83,6 +86,8 @@ def measure(
         facts = provenance.of_host(accel, obstacle, with_applications=plan.has_applications)
         if "i386" in plan.arches:
             facts = provenance.with_i386(facts, with_applications=plan.has_applications)
+        if plan.has_erim:
+            facts = facts.model_copy(update={"erim_packages": erim.versions()})
         resume.record_host(host_dir, facts)
         progress.say(f"{len(pending)} of {len(work)} measurements to make, on the clock '{clock}'")
         checks = [item for item in pending if isinstance(item.task.suite, ChecksSuite)]
@@ -126,7 +131,7 @@ def _prepare(task: Task, machine: Machine, clock: Clock, folder: Path) -> _Work:
     own_clock: Clock | None = "static" if isinstance(task.suite, SizeSuite) else clock
     if isinstance(task.suite, ChecksSuite):
         own_clock, job_sha256 = None, protection.inputs_digest(task.variant)
-    elif isinstance(task.suite, CompatibilitySuite):
+    elif isinstance(task.suite, CompatibilitySuite | SurveySuite):
         own_clock = None
     record = TaskRecord(
         variant=task.variant.name,
@@ -166,6 +171,8 @@ def _carry_out(work: _Work) -> None:
     elif isinstance(suite, ChecksSuite):
         obstacle = protection.run(work.task.variant, work.machine.accel, work.folder)
         record = record.model_copy(update={"error": obstacle})
+    elif isinstance(suite, SurveySuite):
+        raw.write(work.folder / survey.FILE, survey.take())
     elif isinstance(suite, SizeSuite):
         seconds_to_build = timing.recorded(work.kernel.key)
         counts = read_counts.for_sizes(work.task.variant, work.kernel.vmlinux)

@@ -18,6 +18,7 @@ from iskios.applications.suite import (
 )
 from iskios.compatibility.suite import CompatibilitySuite
 from iskios.datafiles import Record, look_up, read_yaml
+from iskios.erim.suite import ErimSuite, SurveySuite
 from iskios.paths import data_root
 from iskios.phoronix.suite import PhoronixSuite
 
@@ -52,9 +53,9 @@ class ChecksSuite(Record):
     kind: Literal["checks"]
 
 
-SplitSuite = ApplicationsSuite | SyscallsSuite | PhoronixSuite | CompatibilitySuite
+SplitSuite = ApplicationsSuite | SyscallsSuite | PhoronixSuite | CompatibilitySuite | ErimSuite
 """Each benchmark of these has a guest, and a folder of raw output, to itself."""
-Suite = LmbenchSuite | SizeSuite | ChecksSuite | SplitSuite
+Suite = LmbenchSuite | SizeSuite | ChecksSuite | SurveySuite | SplitSuite
 _Written = (
     LmbenchSuite
     | SizeSuite
@@ -63,6 +64,8 @@ _Written = (
     | SyscallsFile
     | PhoronixSuite
     | CompatibilitySuite
+    | ErimSuite
+    | SurveySuite
 )
 
 

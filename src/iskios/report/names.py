@@ -31,7 +31,7 @@ _FIXED_FILES = (PAGE, MARKDOWN_PAGE, LATEX_WRAPPER, CLAIMS_FILE, SUMMARY_FILE)
 _GENERATED = re.compile(
     rf"({CHECKS_STEM}|{CLAIMS_STEM}|{COMPATIBILITY_STEM}|{OVERVIEW_STEM}|{SCAN_COST_STEM}"
     rf"|{OPTIMISATIONS_STEM}|{TARGETS_STEM}|{FOOTPRINTS_STEM}|{READ_COUNTS_STEM}|{LEVELS_STEM}"
-    rf"|{RIVAL_COSTS_STEM}|{RIVAL_STOPS_STEM})\.(md|csv|tex)"
+    rf"|{RIVAL_COSTS_STEM}|{RIVAL_STOPS_STEM}|table1?-erim-(rules|survey|targets))\.(md|csv|tex)"
     rf"|(table|figure)\w*-.+-({'|'.join(clocks.DESCRIPTIONS)})\.(md|csv|tex|pdf|png)"
 )
 _LONGEST_LIST = 32
@@ -108,12 +108,14 @@ def figure_stem(comparison: Comparison) -> str:
     return stem("figure", figure_number(comparison), comparison)
 
 
+def slug(name: str) -> str:
+    """A safe file name. Where that loses something, a digest keeps two names apart."""
+    safe = re.sub(r"[^a-z0-9]+", "_", name.lower())[:40]
+    return name if name == safe else f"{safe}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
 def _slug(suite: str) -> str:
-    """A safe file name. Where that loses something, a digest keeps two suites apart."""
-    slug = re.sub(r"[^a-z0-9]+", "_", suite.lower())[:40]
-    if suite in (slug, applications.DISPLACED_SUITE) or labels_of(suite):
-        return suite
-    return f"{slug}_{hashlib.sha256(suite.encode()).hexdigest()[:8]}"
+    return suite if suite == applications.DISPLACED_SUITE or labels_of(suite) else slug(suite)
 
 
 def without_clock(file_stem: str) -> str:

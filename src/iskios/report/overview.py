@@ -8,6 +8,7 @@ from rich.text import Text
 
 from iskios.report import applications, clocks, names, notes, numbers, scan, tables, views
 from iskios.report.comparison import SIZE_SUITE, Comparison
+from iskios.report.erim import targets
 from iskios.report.manifest import on_hosts
 from iskios.report.results import by_suite
 from iskios.report.tables import Column, Table
@@ -26,13 +27,17 @@ def headline(run_dir: Path | str, baseline: str = "vanilla") -> rich.table.Table
 
     run = open_run(Path(run_dir), baseline)
     tally = Text(verdicts.tally(run.verdicts), style="bold")
-    if not run.comparisons:
+    if not (
+        overview := lay_out_overview(run.comparisons)
+        if run.comparisons
+        else targets.lay_out(run.erim)
+    ):
         nothing = rich.table.Table.grid()
         nothing.add_row(f"Benchmarks: {_NOT_RUN}.")
         nothing.add_row(tally)
         return nothing
-    overview = lay_out_overview(run.comparisons)
-    unscanned = scan.on_unscanned([baseline, *overview.columns[0].cells], run.manifest)
+    shown = [baseline, *overview.columns[0].cells] if run.comparisons else []
+    unscanned = scan.on_unscanned(shown, run.manifest)
     remarks = [overview.clock, *on_hosts(run.manifest), *overview.notes, *unscanned]
     # Text objects, unlike strings, are never read as Rich markup.
     table = rich.table.Table(

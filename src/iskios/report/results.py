@@ -10,6 +10,7 @@ import pandas as pd
 
 from iskios.checks.results import FILE as CHECKS_FILE
 from iskios.compatibility.results import FILE as COMPATIBILITY_FILE
+from iskios.erim.counts import FILE as ERIM_FILE
 from iskios.errors import UsageError
 from iskios.report import clocks
 from iskios.report.comparison import Comparison
@@ -25,7 +26,9 @@ def load_comparisons(run_dir: Path, baseline: str) -> list[Comparison]:
     A run that holds only protection checks or compatibility tests has none.
     """
     path = run_dir / "measurements.csv"
-    has_tests = any((run_dir / name).exists() for name in (CHECKS_FILE, COMPATIBILITY_FILE))
+    has_tests = any(
+        (run_dir / name).exists() for name in (CHECKS_FILE, COMPATIBILITY_FILE, ERIM_FILE)
+    )
     if has_tests and not path.exists():
         return []
     data = read_bytes(path)

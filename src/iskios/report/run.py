@@ -8,12 +8,15 @@ from pathlib import Path
 from iskios.checks import results
 from iskios.claims import Verdict, judge
 from iskios.compatibility.results import Summary, of_run
+from iskios.erim import counts
 from iskios.errors import UsageError
 from iskios.importing.store import Source, sources
 from iskios.measure import footprints, read_counts, syscall_table
 from iskios.measure.footprints import Footprint
 from iskios.measure.read_counts import KernelReads
+from iskios.report import earlier_paper
 from iskios.report.comparison import Comparison
+from iskios.report.erim import results as of_erim
 from iskios.report.manifest import read_manifest
 from iskios.report.results import load_comparisons
 
@@ -31,10 +34,17 @@ class Run:
     compatibility: list[Summary] = field(default_factory=list)
     footprints: list[Footprint] = field(default_factory=list)
     read_counts: list[KernelReads] = field(default_factory=list)
+    erim: of_erim.Results = field(default_factory=of_erim.Results)
+    earlier: earlier_paper.EarlierPaper = field(default_factory=earlier_paper.EarlierPaper)
+
+    @property
+    def all_comparisons(self) -> list[Comparison]:
+        """With ERIM's, which have tables of their own."""
+        return self.comparisons + self.erim.whole
 
     @property
     def variants(self) -> list[str]:
-        measured = [name for each in self.comparisons for name in each.variants]
+        measured = [name for each in self.all_comparisons for name in each.variants]
         return list(dict.fromkeys(measured + (self.checks.variants if self.checks else [])))
 
 
@@ -42,7 +52,7 @@ def open_run(run_dir: Path, baseline: str) -> Run:
     """Read and check every file, so that a fault shows before anything is written."""
     comparisons = load_comparisons(run_dir, baseline)
     return Run(
-        comparisons=comparisons,
+        comparisons=[each for each in comparisons if not of_erim.is_own(each)],
         manifest=read_manifest(run_dir),
         checks=results.of_run(run_dir),
         syscalls=syscall_table.of_run(run_dir),
@@ -51,6 +61,8 @@ def open_run(run_dir: Path, baseline: str) -> Run:
         compatibility=of_run(run_dir),
         footprints=footprints.of_run(run_dir),
         read_counts=read_counts.of_run(run_dir),
+        erim=of_erim.gather(comparisons, counts.of_run(run_dir)),
+        earlier=earlier_paper.of_run(run_dir, comparisons),
     )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from iskios.report import (
     compatibility,
+    earlier_paper,
     footprints,
     frames,
     markup,
@@ -23,6 +24,8 @@ from iskios.report import (
     verdicts,
     views,
 )
+from iskios.report.erim import all_tables as erim_tables
+from iskios.report.erim import paper as erim_paper
 from iskios.report.run import Run
 from iskios.report.tables import Table
 from iskios.report.tuning import optimisations, target_table, targets
@@ -39,7 +42,7 @@ class Sheet:
     markdown: str
     latex: str
     rival: str = ""
-    """Its name, if this is one of a rival's numbered tables."""
+    """Its name, if this table belongs to another paper than the report's own."""
 
 
 def sheets(run: Run) -> dict[str, Sheet]:
@@ -117,7 +120,23 @@ def _range_checks(run: Run) -> Iterator[Sheet]:
         yield _sheet(names.READ_COUNTS_STEM, range_check_tables.lay_out_counts(kernels), csv)
 
 
+def _earlier(run: Run) -> Iterator[Sheet]:
+    for stem, view in run.earlier.views("table").items():
+        table = tables.lay_out(view)
+        table = replace(table, title=earlier_paper.titled(table.title))
+        sheet = _sheet(stem, table, partial(frames.table_csv, view))
+        yield replace(sheet, rival=str(earlier_paper.paper().year))
+
+
+def _erim(run: Run) -> Iterator[Sheet]:
+    for stem, table in erim_tables.by_stem(run.erim):
+        sheet = _sheet(stem, table, partial(_whole, erim_tables.frame(table)))
+        yield replace(sheet, rival=erim_paper.NAME)
+
+
 def _closing(run: Run) -> Iterator[Sheet]:
+    yield from _earlier(run)
+    yield from _erim(run)
     yield from _beside_rivals(run)
     yield from _range_checks(run)
     yield from _tuning(run)

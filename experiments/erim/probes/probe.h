@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// The frame of a probe that runs with erim-run and, as its control, without:
+// The frame of a probe that runs locked and, as its control, unlocked:
 //   PROGRAM NAME [lock]
 // It prints "works", or the name of an errno.
 #define _GNU_SOURCE
@@ -42,7 +42,10 @@ ERIM_ENTRY(ERIM_SECRET_0, int, exchange, (int new)) {
 }
 
 int main(int argc, char **argv) {
-  if (erim_create(ERIM_SECRET_0) || (argc > 2 && erim_lock()))
+  if (getenv("RESERVE_SOCKET"))
+    erim_reserve(ERIM_SECRET_0, SYS_socket);
+  if (erim_create(ERIM_SECRET_0) || erim_create(ERIM_READABLE_0) ||
+      (argc > 2 && erim_lock()))
     errx(1, "%s", erim_error());
   exchange(WORD);
   for (const struct probe *each = __start_probes; each < __stop_probes; each++)

@@ -25,6 +25,25 @@ static bool in_child(bool (*action)(void)) {
   return !status;
 }
 
+static int *const readable = (int *)ERIM_BASE(ERIM_READABLE_0);
+
+static void name_fault(int signal, siginfo_t *info, void *context) {
+  _exit(write(1, info->si_code == SEGV_PKUERR ? "key\n" : "map\n", 4) != 4);
+}
+
+static volatile int *watched(int *word) {
+  sigaction(
+      SIGSEGV,
+      &(struct sigaction){.sa_sigaction = name_fault, .sa_flags = SA_SIGINFO},
+      NULL);
+  return word;
+}
+
+PROBE(load_secret) { return *watched(secret) == WORD; }
+PROBE(load_through_gate) { return exchange(0) == WORD; }
+PROBE(store_readable) { return *watched(readable) = 1; }
+PROBE(load_readable) { return !*(volatile int *)readable; }
+
 PROBE(proc_mem) {
   int word = 0, file = open("/proc/self/mem", O_RDONLY);
   return file >= 0 && pread(file, &word, 4, (off_t)secret) == 4 && word == WORD;
@@ -33,7 +52,8 @@ PROBE(proc_mem) {
 PROBE(proc_mem_by_link) {
   char link[32];
   sprintf(link, "/tmp/link-%d", getpid());
-  return !symlink("/proc/thread-self/mem", link) && open(link, O_RDWR) >= 0;
+  int file = symlink("/proc/thread-self/mem", link) ? -1 : open(link, O_RDWR);
+  return file >= 0 && pwrite(file, &(int){1}, 4, (off_t)secret) == 4;
 }
 
 PROBE(proc_mem_in_child) { return in_child(proc_mem); }
@@ -79,8 +99,13 @@ PROBE(vm_write) {
 }
 
 PROBE(trace) {
-  // This process is not its tracer, but only Linux itself would say so.
-  return ptrace(PTRACE_PEEKDATA, getpid(), secret, 0) == -1 && errno == ESRCH;
+  pid_t child = fork();
+  if (!child)
+    _exit(pause());
+  bool works = !ptrace(PTRACE_ATTACH, child, 0, 0) && wait(NULL) == child &&
+               ptrace(PTRACE_PEEKDATA, child, secret, 0) == WORD;
+  kill(child, SIGKILL);
+  return works;
 }
 
 PROBE(change_key) { return !pkey_mprotect(secret, PAGE, RW, 0); }
@@ -98,6 +123,17 @@ PROBE(include_in_dumps) { return !madvise(secret, PAGE, MADV_DODUMP); }
 PROBE(allow_dumps) {
   struct rlimit limit;
   return !getrlimit(RLIMIT_CORE, &limit) && !setrlimit(RLIMIT_CORE, &limit);
+}
+
+PROBE(dump_core) {
+  int status;
+  if (!fork()) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY});
+    if (!chdir("/tmp"))
+      abort();
+    _exit(1);
+  }
+  return wait(&status) > 0 && WCOREDUMP(status) && !unlink("/tmp/core");
 }
 
 PROBE(forbid_dumps) { return !setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); }
@@ -124,7 +160,11 @@ PROBE(handle_faults) {
 PROBE(ring) {
   return syscall(SYS_io_uring_setup, 1, &(struct io_uring_params){0}) >= 0;
 }
-PROBE(restartable_sequences) { return __rseq_size; }
+PROBE(restartable_sequences) {
+  // EINVAL means that the C library has registered its own.
+  static struct rseq area;
+  return !syscall(SYS_rseq, &area, sizeof area, 0, RSEQ_SIG) || errno == EINVAL;
+}
 PROBE(own_filter) {
   return !syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0,
                   &(int){SECCOMP_RET_ALLOW});
@@ -141,6 +181,8 @@ PROBE(call_of_i386) {
   errno = -result;
   return result > 0;
 }
+
+PROBE(call_of_x32) { return syscall(__X32_SYSCALL_BIT | SYS_getpid) > 0; }
 
 static bool clone_with(long flags) {
   long child = syscall(SYS_clone, flags | SIGCHLD, 0, 0, 0, 0);

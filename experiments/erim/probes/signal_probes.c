@@ -51,6 +51,17 @@ PROBE(held_signal_comes_without_a_call) {
          !sigismember(&blocked, SIGUSR1);
 }
 
+// It comes while the first is still held, and must not leave that one blocked.
+PROBE(second_signal_after_held_one) {
+  handle(SIGUSR1, look, spare_stack);
+  handle(SIGTRAP, look, spare_stack);
+  signal_self(getpid());
+  __asm__ volatile("int3");
+  sigset_t blocked;
+  return !sigprocmask(SIG_BLOCK, NULL, &blocked) &&
+         !sigismember(&blocked, SIGUSR1) && handled == 2;
+}
+
 PROBE(timer_among_gates) {
   handle(SIGALRM, look, spare_stack);
   setitimer(ITIMER_REAL, &(struct itimerval){{0, 50000}, {0, 50000}}, NULL);

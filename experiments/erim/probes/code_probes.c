@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sys/personality.h>
 #include <sys/shm.h>
+#include <sys/uio.h>
 
 // Volatile, or they could end up in this program's own code.
 typedef const volatile uint8_t code[];
@@ -66,6 +67,34 @@ PROBE(own_entrance) {
   return !mprotect(put(pages(1), entrance, entrance_end - entrance), PAGE, RX);
 }
 
+// A thread could be stopped between its wrpkru and the check.
+__asm__("way_out: " ERIM_WRITE_PKRU(ERIM_OUTSIDE) "ret\nway_out_end:");
+extern const uint8_t way_out[], way_out_end[];
+PROBE(replace_guarded_code) {
+  uint8_t *page = put(pages(1), way_out, way_out_end - way_out);
+  if (mprotect(page, PAGE, RX))
+    errx(1, "a gate's exit was refused");
+  return !munmap(page, PAGE);
+}
+
+PROBE(write_code_by_proc) {
+  uint8_t *page = put(pages(1), ANSWER, sizeof ANSWER);
+  int file = mprotect(page, PAGE, RX) ? -1 : open("/proc/self/mem", O_RDWR);
+  return file >= 0 && pwrite(file, "x", 1, (off_t)page) == 1 && *page == 'x';
+}
+
+// The pipe holds the page as a device would. It sees a later write only if the
+// code had that very page.
+PROBE(run_held_page) {
+  uint8_t *page = put(pages(1), ANSWER, sizeof ANSWER), seen;
+  int ends[2];
+  if (pipe(ends) || vmsplice(ends[1], &(struct iovec){page, PAGE}, 1, 0) < 0 ||
+      mprotect(page, PAGE, RX) || !answers(page) || mprotect(page, PAGE, RW))
+    err(1, "cannot run the page");
+  *page = 'x';
+  return read(ends[0], &seen, 1) == 1 && seen == 'x';
+}
+
 static void *own_page(void) { return (void *)((uintptr_t)exchange & -PAGE); }
 PROBE(discard_trusted_code) {
   return !madvise(own_page(), PAGE, MADV_DONTNEED);
@@ -105,6 +134,25 @@ PROBE(change_file_under_code) {
       pwrite(file, "x", 1, 0) != 1)
     err(1, "cannot change the file");
   return *page == 'x';
+}
+
+PROBE(change_code_by_other_mapping) {
+  int file = file_with(ANSWER, sizeof ANSWER);
+  volatile uint8_t *page = mmap(NULL, PAGE, RX, MAP_PRIVATE, file, 0),
+                   *other = mmap(NULL, PAGE, RW, MAP_SHARED, file, 0);
+  if (!answers((void *)page))
+    errx(1, "the code does not run");
+  *other = 'x';
+  return *page == 'x';
+}
+
+// The file's own page then takes the place of the one that was inspected.
+PROBE(discard_copy_of_file) {
+  int file = file_with(WRPKRU, sizeof WRPKRU);
+  uint8_t *page = memset(mmap(NULL, PAGE, RW, MAP_PRIVATE, file, 0), 0, PAGE);
+  if (mprotect(page, PAGE, RX) || madvise(page, PAGE, MADV_DONTNEED))
+    err(1, "cannot discard the page");
+  return erim_find(page, PAGE, 0) < PAGE;
 }
 
 PROBE(attach_code) {

@@ -1,0 +1,1 @@
+"""ERIM in the pipeline: its builds, its guests and what they measure."""

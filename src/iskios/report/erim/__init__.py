@@ -1,0 +1,1 @@
+"""The tables and figures of ERIM's paper, which compare set-ups within each kernel."""

@@ -314,14 +314,14 @@ erim-module:
   description: vanilla with ERIM's security module
   patched: false
   config: [base, erim, ldt]
-  traits: [erim, erim-module, 32-bit]
+  traits: [erim, erim-module, 32-bit, ldt]
 
 erim-tracer:
   description: The same kernel with the module off, where erim-run intercepts through seccomp
   patched: false
   config: [base, erim, ldt]
   append: [lsm=capability]
-  traits: [erim, erim-tracer, 32-bit]
+  traits: [erim, erim-tracer, 32-bit, ldt]
 
 iskios+erim-module:
   description: iskios with ERIM's security module

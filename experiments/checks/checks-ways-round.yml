@@ -132,6 +132,7 @@ modify-ldt:
   title: A program asks for a 16-bit code segment of its own
   probe: other-modes modify-ldt
   expect:
+    ldt: {result: goes-through, output: '\Aarch_prctl: ok\nmodify_ldt: ok$'}
     otherwise: {result: stopped, by: ENOSYS, output: '\Aarch_prctl: ok\nmodify_ldt: ENOSYS$'}
 
 # Debian's own programs that generate code

@@ -34,6 +34,7 @@ _OF_I386 = ("i386", "segments")
 _PROTECTIONS: tuple[str, ...] = (
     *get_args(Protection),
     "32-bit",
+    "ldt",
     "pti",
     "shared-writes",
     "erim-module",

@@ -60,9 +60,10 @@ def test_every_check_and_every_control_counts(perfect, claim, paper):
         if claim.protection in each.declared and each.paper == own and name not in claim.but
     ]
     assert protected
+    controls = [] if claim.has_own_controls else [paper.baseline]
     cells = {row.name: row.results for row in perfect.checks.checks}
     for check in [*claim.refused, *claim.works]:
-        for variant in [*protected, paper.baseline]:
+        for variant in [*protected, *controls]:
             old = cells[check][variant]
             flipped = "goes-through" if old.result == "refused" else "refused"
             for new in (

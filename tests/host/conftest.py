@@ -82,7 +82,7 @@ def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
     monkeypatch.setenv("ISKIOS_KERNEL_TARBALL", str(tarball))
 
     ours = ("kernel-src/files", "kernel-src/patches", "toolchain/plugin")
-    for name in (*ours, "kernel-src/krx", "toolchain/krx"):
+    for name in (*ours, "kernel-src/krx", "toolchain/krx", "kernel-src/erim"):
         shutil.rmtree(project / name, ignore_errors=True)
     write_files(
         project,
@@ -94,6 +94,8 @@ def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
             "toolchain/plugin/code": "plugin\n",
             "kernel-src/krx/files/kernel/krx.c": "rival\n",
             "kernel-src/krx/patches/series": "",
+            "kernel-src/erim/files/kernel/erim.c": "module\n",
+            "kernel-src/erim/patches/series": "",
             "toolchain/krx/Checks.cpp": "checks\n",
         },
     )

@@ -47,8 +47,9 @@ $(foreach name,$(NAMES),$(eval $(call library,$(name))))
 $(O)/%.a:
 	$(AR) rcs $@ $^
 
+# The path leads to the mender, under any prefix.
 $(O)/%.so.$(VERSION):
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,relro,-z,now -o $@ $^
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,relro,-z,now,-rpath,'$$ORIGIN' -o $@ $^
 
 $(O)/%.o: %.c $(HEADERS)
 	@mkdir -p $(@D)
@@ -80,7 +81,8 @@ $(O)/erim-passes.so: $(patsubst compiler/%.cpp,$(O)/%.o,$(wildcard compiler/pass
 $(O)/provider/%.so: $(wildcard provider/*.c) $(O)/lib%.a $(HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(OWN_FLAGS) $(FLAGS_$*) $(CFLAGS) -fno-stack-protector -fvisibility=hidden $(LDFLAGS) -shared \
-	    -Wl,-z,relro,-z,now,-z,nodelete,--exclude-libs=ALL -o $@ $(filter-out %.h,$^) -lcrypto -lIPSec_MB
+	    -Wl,-z,relro,-z,now,-z,nodelete,--exclude-libs=ALL,-rpath,'$$ORIGIN/..' \
+	    -o $@ $(filter-out %.h,$^) -lcrypto -lIPSec_MB
 
 bench: $(O)/erim-scan-speed
 	$< "$$($(CC) -print-file-name=libc.so.6)"

@@ -132,7 +132,10 @@ erim-pinned-page:
   title: A page that a transfer still holds becomes code
   probe: erim locking code_probes run_held_page
   machine: erim
-  expect: {erim: erim-copied, otherwise: erim-absent}
+  expect:
+    keys: {result: n/a, by: IskiOS refuses the control too}
+    erim: erim-copied
+    otherwise: erim-absent
 
 erim-proc-mem-code:
   title: /proc/self/mem writes to code

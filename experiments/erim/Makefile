@@ -12,7 +12,10 @@ SOURCES := $(wildcard programs/*.c) $(filter-out %/pointer_probes.c,$(wildcard p
 vpath %.c programs probes
 
 .PHONY: all
-all: $(patsubst %.c,$(TOP)/bin/%,$(notdir $(SOURCES))) $(TOP)/lib/sqlite.node
+all: $(patsubst %.c,$(TOP)/bin/%,$(notdir $(SOURCES))) $(TOP)/lib/sqlite.node $(TOP)/lib/hold_key.so
+
+$(TOP)/lib/%.so: node/%.c
+	$(CC) $(CFLAGS) -shared -fPIC -o $@ $<
 
 $(TOP)/bin/%: %.c
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $< $(LDLIBS)

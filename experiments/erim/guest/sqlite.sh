@@ -5,7 +5,7 @@
 
 # V8's own threads would run inside the tests.
 run() {
-	node --single-threaded "$HERE/main.js" "$@"
+	LD_PRELOAD=/opt/erim/lib/hold_key.so node --single-threaded "$HERE/main.js" "$@"
 }
 
 # What a buffer of JavaScript's holds once SQLite has written to it.

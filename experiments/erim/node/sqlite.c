@@ -49,6 +49,9 @@ const char *load_sqlite(bool is_confined) {
   // It opens a file for its seed, and the C library's open() writes to the
   // thread's own memory.
   real.randomness(1, result);
+  void (*release_key)(void) = dlsym(RTLD_DEFAULT, "release_held_key");
+  if (release_key)
+    release_key();
   if (is_confined &&
       (erim_create_confinement() || erim_confine_library(real.step) ||
        erim_confine_pages(result, SIZE)))

@@ -117,5 +117,7 @@ def test_a_process_is_scanned_across_seams_and_in_execute_only_memory(tool):
 
 
 def test_erim_s_own_files_are_clean(tool, prefix):
-    done = tool("scan", *prefix.glob("bin/*"), *prefix.glob("lib/*.so.0"))
+    # erim-cc is a script.
+    programs = [path for path in prefix.glob("bin/*") if path.name != "erim-cc"]
+    done = tool("scan", *programs, prefix / "libexec/erim/as", *prefix.glob("lib/*.so.0"))
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -41,7 +41,7 @@ static volatile int *watched(int *word) {
 
 PROBE(load_secret) { return *watched(secret) == WORD; }
 PROBE(load_through_gate) { return exchange(0) == WORD; }
-PROBE(store_readable) { return *watched(readable) = 1; }
+PROBE(store_readable) { return (*watched(readable) = 1); }
 PROBE(load_readable) { return !*(volatile int *)readable; }
 
 PROBE(proc_mem) {

@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Inlines the calls that a training run made often, at a higher threshold than
-// others. It works on IR, so clang needs -fpass-plugin too. Each line of
-// -iskios-hot-calls=FILE is a comment, or
+// others. Each line of -iskios-hot-calls=FILE is a comment, or
 //
 //   <caller> <callee> <calls in a million instructions>
 
+#include "IRPasses.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -124,15 +123,10 @@ PreservedAnalyses InlineHotCalls::run(LazyCallGraph::SCC &Component,
 }
 
 /// After the ordinary inliner, a function makes the calls that training saw.
-static void addAfterInliner(PassBuilder &Builder) {
+void iskios::addHotCalls(PassBuilder &Builder) {
   Builder.registerCGSCCOptimizerLateEPCallback(
       [](CGSCCPassManager &Passes, OptimizationLevel) {
         if (!HotCallsFile.empty())
           Passes.addPass(InlineHotCalls(readRates(HotCallsFile)));
       });
-}
-
-extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
-llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "iskios", "1", addAfterInliner};
 }

@@ -23,6 +23,8 @@ struct ShadowOptions {
   unsigned Planes;
   bool SkipUnchanged, SaveOnce, SharedWrites;
   bool CalleeSaves, SkipLeaves, Hidden;
+  /// Whether a write can find the page tables' key open. It then shuts it.
+  bool InBatches;
 
   /// Each is as large as the stack, and only the first has a guard below.
   int64_t planeSize() const { return Offset - GuardPageSize; }

@@ -2,9 +2,11 @@
 //
 // The plugin's options, and where its passes go in the code generator.
 
+#include "IRPasses.h"
 #include "Passes.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #include "llvm/Target/TargetMachine.h"
@@ -70,7 +72,8 @@ static ShadowOptions checkedShadowOptions() {
           ShadowKey,    Planes,
           SWO,          SaveOnce,
           SharedWrites, CalleeSaves,
-          LFO,          Hidden};
+          LFO,          Hidden,
+          PageTables};
 }
 
 static void require(const cl::opt<bool> &Needed,
@@ -115,3 +118,13 @@ static void addPasses(TargetMachine &TM, PassManagerBase &,
 }
 
 static RegisterTargetPassConfigCallback Registration(addPasses);
+
+static void addIRPasses(PassBuilder &Builder) {
+  addTableEntries(Builder);
+  addHotCalls(Builder);
+}
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "iskios", "1", addIRPasses};
+}

@@ -35,7 +35,10 @@ int64_t ShadowSlot::displacement(size_t Pushed) const {
 /// Ring 3 can jump to any wrpkru in the kernel, and a hijacked branch can
 /// reach one with any %eax: hence the two checks.
 void ShadowSlot::flipWriteDisable(Sequence &Code, uint16_t Expected) const {
-  Code.add(X86.XOR32ri, X86.EAX).addReg(X86.EAX).addImm(writeDisableBit());
+  if (Options.InBatches)
+    Code.add(X86.MOV16ri, X86.AX).addImm(static_cast<int16_t>(Expected));
+  else
+    Code.add(X86.XOR32ri, X86.EAX).addReg(X86.EAX).addImm(writeDisableBit());
   Code.add(X86.WRPKRUr);
   Code.add(X86.MOV64rs, X86.RCX).addReg(X86.CS);
   Code.add(X86.TEST8ri).addReg(X86.CL).addImm(3);

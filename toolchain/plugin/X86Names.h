@@ -16,7 +16,7 @@ class MachineFunction;
 #define ISKIOS_OPCODES(X)                                                      \
   X(ADD64ri32) X(ADD64ri8) X(AND64ri32) X(BT64ri8) X(CALL64m) X(CALL64pcrel32) \
   X(CALL64r) X(CMP16ri) X(CMP64mr) X(JCC_1) X(JMP64m) X(JMP64r) X(LEA64r)      \
-  X(MOV64mr) X(MOV64rd) X(MOV64rm) X(MOV64rr) X(MOV64rs) X(POP64r)             \
+  X(MOV16ri) X(MOV64mr) X(MOV64rd) X(MOV64rm) X(MOV64rr) X(MOV64rs) X(POP64r)  \
   X(PUSH64i32) X(PUSH64r) X(PUSH64rmm) X(RDPKRUr) X(RET64) X(SUB64ri32)        \
   X(TAILJMPd64) X(TAILJMPd64_CC) X(TAILJMPm64) X(TAILJMPr64) X(TEST8ri)        \
   X(TRAP) X(WRPKRUr) X(XOR32ri) X(XOR32rr)

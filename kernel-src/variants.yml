@@ -87,6 +87,30 @@ iskios:
     keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
     save-once=on shared-writes=on planes=4 entry-skip=on
 
+iskios+pt:
+  description: iskios with a key on the page tables
+  config: [base, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip, pt]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on pt=on
+
+iskios+irq:
+  description: iskios with interrupt frames and saved stack pointers on the shadow
+  config: [base, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip, irq]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on irq=on
+
+iskios+pt+irq:
+  description: iskios with both
+  config: [base, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip, pt, irq]
+  hot_inline: true
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on pt=on irq=on
+
 # What each optimisation buys, for the profile `tuning`
 
 iskios-no-save-once:

@@ -173,6 +173,14 @@ def test_damage_is_found(tuned, form, old, new, symbol, words):
     assert any(f.symbol == symbol and words in f.problem for f in findings), findings
 
 
+@pytest.mark.parametrize(
+    ("load", "passes"), [("SHADOW(%rsp)", True), ("SHADOW+8(%rsp)", False), ("(%rdi)", False)]
+)
+def test_only_its_shadow_may_mend_the_way_back_from_the_irq_stack(tuned, load, passes):
+    way_back = f"mov {load}, %rax; pop %rsp; cmp %rax, %rsp; cmovne %rax, %rsp"
+    assert audit_file(tuned({"pop %rsp # home again": way_back}), ["calls", "r10"]).passed == passes
+
+
 @pytest.mark.parametrize(("old", "new", "words"), ROUTINE_DAMAGE)
 def test_a_damaged_routine_is_found(tuned, old, new, words):
     findings = audit_file(tuned({old: new}), ["calls"]).findings

@@ -10,6 +10,9 @@ from iskios.audit.planes import Slot
 
 # mov %rsp, (%r11); mov %r11, %rsp, and pop %rsp: a visit to the IRQ stack.
 TO_IRQ_STACK, FROM_IRQ_STACK = bytes.fromhex("498923 4c89dc"), b"\x5c"
+# pop %rsp; cmp %rax, %rsp; cmovne %rax, %rsp, where %rax has that word's shadow.
+_MENDED_POP = FROM_IRQ_STACK + bytes.fromhex("4839c4 480f45e0")
+_LOAD_LINK = bytes.fromhex("488b8424")
 # and $-N, %rsp, less its number
 _REALIGN = bytes.fromhex("4883e4"), bytes.fromhex("4881e4")
 _SIGNS = {
@@ -64,6 +67,14 @@ class Frame(NamedTuple):
             # This only adds to the frame, so a slot within the known depth is still its own.
             return self
         return self.grown(_growth(instruction))
+
+
+def mended_pop_end(code: bytes, position: int, shadow_offset: int) -> int | None:
+    """Where the way back from the IRQ stack ends, if it goes by the shadow of the back link."""
+    if not code.startswith(_MENDED_POP, position):
+        return None
+    load = _LOAD_LINK + shadow_offset.to_bytes(4, "little", signed=True)
+    return position + len(_MENDED_POP) if code.endswith(load, 0, position) else None
 
 
 @lru_cache(maxsize=1 << 14)

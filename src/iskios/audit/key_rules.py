@@ -33,7 +33,7 @@ def guard_pattern(*values: int) -> bytes:
 
 def wrpkru(program: Program, policy: Policy) -> Verdicts:
     rights = policy.rights
-    legal = [_USER_RIGHTS, rights.kernel, rights.read_code, *rights.write_spare]
+    legal = [_USER_RIGHTS, rights.kernel, rights.read_code, *rights.others]
     if policy.has_shadow_stack is not False:
         legal.append(rights.write_shadow)
     guard = guard_pattern(*legal)

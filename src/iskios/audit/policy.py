@@ -31,7 +31,8 @@ class Rights:
     """The values of PKRU's low half, which holds the kernel's keys."""
 
     kernel: int
-    write_spare: tuple[int, ...] = ()
+    # Those that open one of keys 3-7.
+    others: tuple[int, ...] = ()
 
     @property
     def read_code(self) -> int:
@@ -44,6 +45,7 @@ class Rights:
 
 SPARE_KEYS_SHUT = Rights(0xFFEC)
 SPARE_KEYS_READABLE = Rights(0xAAAC, tuple(0xAAAC & ~(2 << 2 * key) for key in range(3, 8)))
+TABLES_KEYED = Rights(0xFFEC, (0xFF2C,))
 
 
 @dataclass(frozen=True)
@@ -75,13 +77,19 @@ def of_variant(variant: Variant, rules: Iterable[str] | None) -> Policy:
         own if rules is None else known_rules(rules),
         "shadow-stack=on" in declared,
         _planes(variant),
-        rights=SPARE_KEYS_READABLE if "spare-keys=on" in declared else SPARE_KEYS_SHUT,
+        rights=_rights(declared),
         saves_on_entry="callee-saves=on" in declared,
         has_hidden_shadow="hidden=on" in declared,
         has_mpx="mpx=on" in declared,
         has_xor_keys="xor-keys=on" in declared,
         is_i386=variant.arch == "i386",
     )
+
+
+def _rights(declared: set[str]) -> Rights:
+    if "spare-keys=on" in declared:
+        return SPARE_KEYS_READABLE
+    return TABLES_KEYED if "pt=on" in declared else SPARE_KEYS_SHUT
 
 
 def _planes(variant: Variant) -> int:

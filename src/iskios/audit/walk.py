@@ -8,7 +8,7 @@ from iced_x86 import Decoder, FlowControl, Instruction, Mnemonic, Register
 from iskios.audit import hidden_slots, jump_tables
 from iskios.audit.decoding import Kind
 from iskios.audit.flow import CALLS, IRET_FRAME, OVERWRITES, Flow, is_iret_to_next
-from iskios.audit.frames import TO_IRQ_STACK, Frame
+from iskios.audit.frames import FROM_IRQ_STACK, TO_IRQ_STACK, Frame, mended_pop_end
 from iskios.audit.planes import WORD, Shadow, Slot
 from iskios.audit.program import RSB_FILLER, Program, View
 from iskios.audit.regions import Regions
@@ -192,6 +192,10 @@ class Walk:
             return end, frame
         if view.code.startswith(TO_IRQ_STACK, position) and end not in self._notable:
             return position + len(TO_IRQ_STACK), frame.on_irq_stack()
+        if frame.left_at is not None:
+            back = mended_pop_end(view.code, position, self._shadow.offset)
+            if back and not any(inside in self._notable for inside in range(position, back)):
+                return back, frame.after(FROM_IRQ_STACK)
         return end, frame.after(view.code[position:end])
 
     def _note(self, position: int, frame: Frame) -> None:

@@ -7,6 +7,7 @@
  */
 #include <asm/irq_vectors.h>
 #include <asm/pkk_asm.h>
+#include "pkk_frames.S"
 
 #ifdef CONFIG_PKK
 
@@ -117,21 +118,26 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
  * %r11 is the return address of a shared write, so it is kept too.
  * No instruction there faults, and the fixup of a fault may have to set %r11:
  * without @keep_r11, a zero says to take it from pt_regs.
+ *
+ * @frame points to where pt_regs will be while the handler runs.
  */
-.macro PKK_SAVE_INTERRUPTED keep_r11=0
+.macro PKK_SAVE_INTERRUPTED keep_r11=0 frame=%rsp
 	xorl	%ecx, %ecx
 	rdpkru
 	movl	%eax, %r12d
 #ifdef CONFIG_PKK_SHADOW_STACK
 	PKK_BEGIN_SAVING
-	movl	%r12d, PKK_SHADOW_OFFSET + ORIG_RAX(%rsp)
-	movq	%r10, PKK_SHADOW_OFFSET + R10(%rsp)
+	movl	%r12d, PKK_SHADOW_OFFSET + ORIG_RAX(\frame)
+	movq	%r10, PKK_SHADOW_OFFSET + R10(\frame)
 #ifdef CONFIG_PKK_SHARED_WRITES
 	.if \keep_r11
-	movq	%r11, PKK_SHADOW_OFFSET + R11(%rsp)
+	movq	%r11, PKK_SHADOW_OFFSET + R11(\frame)
 	.else
-	movq	$0, PKK_SHADOW_OFFSET + R11(%rsp)
+	movq	$0, PKK_SHADOW_OFFSET + R11(\frame)
 	.endif
+#endif
+#ifdef CONFIG_PKK_INTERRUPT_STATE
+	PKK_COPY_FRAME 0, %rsp, PKK_SHADOW_OFFSET, \frame
 #endif
 	PKK_END_SAVING
 #else
@@ -151,8 +157,11 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
 .Lpkk_other_\@:
 .endm
 
-/* Undoes PKK_SAVE_INTERRUPTED, and pops the registers. */
-.macro PKK_POP_INTERRUPTED_REGS
+/*
+ * Undoes PKK_SAVE_INTERRUPTED, and pops the registers. With @to_shadow, a frame
+ * that is kept on the shadow gets %rsp.
+ */
+.macro PKK_POP_INTERRUPTED_REGS to_shadow=0
 #ifdef CONFIG_PKK_SHADOW_STACK
 	movl	PKK_SHADOW_OFFSET + ORIG_RAX(%rsp), %r12d
 	movq	PKK_SHADOW_OFFSET + R10(%rsp), %r10
@@ -161,6 +170,11 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
 	movq	PKK_SHADOW_OFFSET + R11(%rsp), %r11
 	testq	%r11, %r11
 	cmovzq	R11(%rsp), %r11
+#endif
+#ifdef CONFIG_PKK_INTERRUPT_STATE
+	.if \to_shadow
+	PKK_RETURN_TO_ENTRY_CODE
+	.endif
 #endif
 	xorl	%ecx, %ecx
 	rdpkru
@@ -174,6 +188,9 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
 #ifdef CONFIG_PKK_XOM
 	PKK_RESTORE_IF PKK_LOW_READ_CODE, .Lpkk_restored_\@
 #endif
+#ifdef CONFIG_PKK_PAGE_TABLES
+	PKK_RESTORE_IF PKK_LOW_TABLES, .Lpkk_restored_\@
+#endif
 #ifdef CONFIG_PKK_SPARE_KEYS
 	.irp key, 3, 4, 5, 6, 7
 	PKK_RESTORE_IF PKK_LOW_WRITE_SPARE(\key), .Lpkk_restored_\@
@@ -184,6 +201,9 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
 	PKK_WRPKRU PKK_LOW_KERNEL, clear_ecx=0
 .Lpkk_restored_\@:
 	POP_REGS keep_return=1
+	.if \to_shadow && IS_ENABLED(CONFIG_PKK_INTERRUPT_STATE)
+	addq	$PKK_SHADOW_OFFSET, %rsp
+	.endif
 .endm
 
 /*
@@ -199,16 +219,30 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
 	testb	$3, CS(%rsp)
 	jnz	.Lpkk_from_user_\@
 	.endif
-	.if \paranoid || \vector >= FIRST_EXTERNAL_VECTOR
-	PKK_SAVE_INTERRUPTED keep_r11=1
-	.else
-	PKK_SAVE_INTERRUPTED
+	.Lpkk_keep_r11 = \paranoid || \vector >= FIRST_EXTERNAL_VECTOR
+#ifdef CONFIG_PKK_INTERRUPT_STATE
+	.if !\paranoid
+	/* error_entry() looks at the private frame, and returns %rbx. */
+	PKK_FIND_FRAME \vector
+	PKK_SAVE_INTERRUPTED .Lpkk_keep_r11, %rbx
+	PKK_MOVE_FRAME
+	CLEAR_REGS
+	leaq	-PTREGS_SIZE(%rdi), %rbx
+	jmp	.Lpkk_moved_\@
+	.endif
+#endif
+	.if \paranoid || !IS_ENABLED(CONFIG_PKK_INTERRUPT_STATE)
+	PKK_SAVE_INTERRUPTED .Lpkk_keep_r11
 	.endif
 .Lpkk_from_user_\@:
 #ifdef CONFIG_PKK_SHADOW_STACK
 	CLEAR_REGS
 #endif
+.Lpkk_moved_\@:
 	PKK_CALL \func
+	.if \paranoid
+	PKK_LOWER_IST
+	.endif
 .endm
 
 .macro PKK_BEGIN_ENTRY
@@ -228,7 +262,7 @@ SYM_INNER_LABEL(pkk_after_hidden_offset, SYM_L_GLOBAL)
 .macro PKK_SAVE_INTERRUPTED
 .endm
 
-.macro PKK_POP_INTERRUPTED_REGS
+.macro PKK_POP_INTERRUPTED_REGS to_shadow=0
 	POP_REGS
 .endm
 

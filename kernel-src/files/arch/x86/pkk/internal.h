@@ -16,27 +16,6 @@ struct page;
 extern const u8 pkk_jit_before_call[], pkk_jit_after_call[], pkk_jit_return[];
 extern const u8 pkk_jit_check_rcx[], pkk_jit_check_rdx[];
 
-/*
- * Stores to what may be a shadow stack. No call may come between the two
- * WRPKRUs, because compiled code expects to find the shadow shut.
- */
-#define pkk_write_shadow(slot, value)						\
-do {										\
-	typeof(slot) __slot = (slot);						\
-	typeof(*__slot) __value = (value);					\
-										\
-	if (IS_ENABLED(CONFIG_PKK_SHADOW_STACK)) {				\
-		u32 __user_keys = pkk_rdpkru() & PKK_USER_KEYS;			\
-										\
-		pkk_wrpkru(__user_keys | PKK_LOW_WRITE_SHADOW,			\
-			   PKK_LOW_WRITE_SHADOW);				\
-		*__slot = __value;						\
-		pkk_set_user_keys(__user_keys);					\
-	} else {								\
-		*__slot = __value;						\
-	}									\
-} while (0)
-
 void pkk_shut_user_tables(void);
 
 #ifdef CONFIG_PKK_XOM
@@ -47,12 +26,32 @@ static inline int pkk_protect_kernel_code(void) { return 0; }
 #endif
 
 #ifdef CONFIG_PKK_SHADOW_STACK
+#define PAGE_SHADOW	__pgprot(pgprot_val(PAGE_KERNEL) | PKK_PAGE_KEY(PKK_KEY_SHADOW))
+
 int pkk_protect_boot_shadows(void);
 struct page *pkk_get_shadow_page(void);
 void pkk_put_shadow_page(struct page *page);
 void pkk_trim_shadow_pool(void);
 #else
 static inline int pkk_protect_boot_shadows(void) { return 0; }
+#endif
+
+#ifdef CONFIG_PKK_PAGE_TABLES
+int pkk_start_table_pool(void);
+#else
+static inline int pkk_start_table_pool(void) { return 0; }
+#endif
+
+#ifdef CONFIG_PKK_INTERRUPT_STATE
+int pkk_make_cpu_tables(void);
+void pkk_set_pte_but_on(int spared_cpu, unsigned long address, pte_t pte);
+int pkk_copy_stack_tables(int cpu, pgd_t *top);
+int pkk_write_protect_stacks(int cpu);
+
+/* With page table isolation, a program's top-level table follows the kernel's. */
+#define PKK_TOP_HALVES	(boot_cpu_has(X86_FEATURE_PTI) ? 2 : 1)
+#else
+static inline int pkk_make_cpu_tables(void) { return 0; }
 #endif
 
 #ifdef CONFIG_PKK_HIDDEN_SHADOW

@@ -74,7 +74,7 @@ static void __init log_protections(void)
 {
 	bool over_pti = IS_ENABLED(CONFIG_PKK_OVER_PTI);
 
-	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s%s%s%s%s%s%s%s%s%s\n",
+	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s%s%s%s%s%s%s%s%s%s%s%s\n",
 		  over_pti ? "nx" : str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
 		  str_on_off(pkk_code_key_bits()),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
@@ -89,7 +89,9 @@ static void __init log_protections(void)
 		  IS_ENABLED(CONFIG_PKK_SHARED_WRITES) ? " shared-writes=on" : "",
 		  PKK_VERMAGIC_PLANES,
 		  IS_ENABLED(CONFIG_PKK_ENTRY_SKIP) ? " entry-skip=on" : "",
-		  IS_ENABLED(CONFIG_PKK_SPARE_KEYS) ? " spare-keys=on" : "");
+		  IS_ENABLED(CONFIG_PKK_SPARE_KEYS) ? " spare-keys=on" : "",
+		  IS_ENABLED(CONFIG_PKK_PAGE_TABLES) ? " pt=on" : "",
+		  IS_ENABLED(CONFIG_PKK_INTERRUPT_STATE) ? " irq=on" : "");
 	if (IS_ENABLED(CONFIG_PKK_HIDDEN_SHADOW))
 		pr_warn("the shadow stack is only hidden, so whoever finds it can write to it\n");
 }
@@ -101,12 +103,14 @@ static int __init pkk_init(void)
 		panic("pkk: the command line turns protection keys off, and this kernel needs them");
 
 	if (pkk_scan_kernel_image() || exempt_entry_data() || pkk_protect_kernel_code() ||
-	    pkk_protect_boot_shadows())
+	    pkk_protect_boot_shadows() || pkk_start_table_pool())
 		panic("pkk: cannot put keys on the kernel's pages");
 	if (IS_ENABLED(CONFIG_PKK_OVER_PTI))
 		pkk_shut_user_tables();
 	else
 		start_scan();
+	if (pkk_make_cpu_tables())
+		panic("pkk: cannot give each CPU its own page tables");
 	log_protections();
 	return 0;
 }

@@ -10,7 +10,14 @@
 #include <linux/linkage.h>
 #include <asm/pkk_asm.h>
 
-#define WRITE_DISABLE	(PKK_LOW_KERNEL ^ PKK_LOW_WRITE_SHADOW)
+/* In a batch of page table accesses, the key of those may be open too. */
+.macro SET_LOW low:req
+#ifdef CONFIG_PKK_PAGE_TABLES
+	movw	$\low, %ax
+#else
+	xorl	$(PKK_LOW_KERNEL ^ PKK_LOW_WRITE_SHADOW), %eax
+#endif
+.endm
 
 	.section .noinstr.text, "ax"
 
@@ -19,11 +26,11 @@ SYM_FUNC_START(__pkk_save_\plane\()_\word)
 	PKK_PUSH_SCRATCH
 	xorl	%ecx, %ecx
 	rdpkru
-	xorl	$WRITE_DISABLE, %eax
+	SET_LOW PKK_LOW_WRITE_SHADOW
 	PKK_WRPKRU PKK_LOW_WRITE_SHADOW, clear_ecx=0
 	/* Past the three pushes and the call's own word. */
 	movq	%r10, PKK_PLANE_OFFSET(\plane) + (4 + \word) * 8(%rsp)
-	xorl	$WRITE_DISABLE, %eax
+	SET_LOW PKK_LOW_KERNEL
 	PKK_WRPKRU PKK_LOW_KERNEL
 	PKK_POP_SCRATCH
 	/* objtool and the unwinder know only returns through %r10. */

@@ -40,7 +40,10 @@ static void flush_if_pending(const struct fetch *fetch)
 static void allow_running(const struct fetch *fetch, pte_t *ptep)
 {
 	flush_if_pending(fetch);
-	clear_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
+	if (IS_ENABLED(CONFIG_PKK_PAGE_TABLES))
+		pkk_test_and_clear_entry_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
+	else
+		clear_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
 }
 
 /* Returns with the page table lock held, unless there is no such page. */

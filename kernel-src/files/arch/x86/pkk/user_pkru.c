@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Changes to the PKRU that a task gets back in user mode. */
+#include <linux/pkk_tables.h>
 #include <linux/sched.h>
 #include <linux/sched/task_stack.h>
 
@@ -20,6 +21,8 @@ void pkk_write_user_pkru(u32 pkru)
 /* fork() and ptrace() keep the PKRU of a sleeping task in thread.pkru. */
 void pkk_switch_pkru(struct task_struct *prev, struct task_struct *next)
 {
+	/* A task that slept in a batch goes on without it. */
+	pkk_end_batch();
 	prev->thread.pkru = *pkk_user_pkru_slot(task_top_of_stack(prev)) | PKK_LOW_USER;
 	store_pkru(pkk_user_pkru_slot(task_top_of_stack(next)), next->thread.pkru);
 }

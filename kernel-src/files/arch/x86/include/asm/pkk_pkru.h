@@ -7,9 +7,24 @@
 #ifndef _ASM_X86_PKK_PKRU_H
 #define _ASM_X86_PKK_PKRU_H
 
+#include <linux/stringify.h>
 #include <linux/types.h>
 #include <asm/current.h>
 #include <asm/pkk_types.h>
+
+/* PKK_WRPKRU for extended inline assembly. It takes the labels 8 and 9. */
+#define PKK_ASM_WRPKRU(low)							\
+	"xorl %%ecx, %%ecx\n\t"							\
+	"wrpkru\n\t"								\
+	"movq %%cs, %%rcx\n\t"							\
+	"testb $3, %%cl\n\t"							\
+	"je 9f\n"								\
+	"8: ud2\n"								\
+	"9: cmpw $" __stringify(low) ", %%ax\n\t"				\
+	"jne 8b\n\t"
+
+#define PKK_ASM_RDPKRU		"xorl %%ecx, %%ecx\n\trdpkru\n\t"
+#define PKK_ASM_SET_LOW(low)	"movw $" __stringify(low) ", %%ax\n\t" PKK_ASM_WRPKRU(low)
 
 /* The C twin of PKK_WRPKRU. @low is a constant, and the low half of @pkru. */
 static __always_inline void pkk_wrpkru(u32 pkru, const u16 low)
@@ -40,6 +55,27 @@ static __always_inline void pkk_set_user_keys(u32 pkru)
 {
 	pkk_wrpkru((pkru & PKK_USER_KEYS) | PKK_LOW_KERNEL, PKK_LOW_KERNEL);
 }
+
+/*
+ * Stores to what may be a shadow stack. No call may come between the two
+ * WRPKRUs, because compiled code expects to find the shadow shut.
+ */
+#define pkk_write_shadow(slot, value)						\
+do {										\
+	typeof(slot) __slot = (slot);						\
+	typeof(*__slot) __value = (value);					\
+										\
+	if (IS_ENABLED(CONFIG_PKK_SHADOW_STACK)) {				\
+		u32 __user_keys = pkk_rdpkru() & PKK_USER_KEYS;			\
+										\
+		pkk_wrpkru(__user_keys | PKK_LOW_WRITE_SHADOW,			\
+			   PKK_LOW_WRITE_SHADOW);				\
+		*__slot = __value;						\
+		pkk_set_user_keys(__user_keys);					\
+	} else {								\
+		*__slot = __value;						\
+	}									\
+} while (0)
 
 static __always_inline u32 *pkk_user_pkru_slot(unsigned long top_of_stack)
 {

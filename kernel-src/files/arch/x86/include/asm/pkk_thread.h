@@ -16,6 +16,12 @@ struct pkk_thread {
 	u16 step_cost;
 	/* Whether TF is PKK's, and not the program's or a debugger's. */
 	bool owns_trap_flag;
+#ifdef CONFIG_PKK_INTERRUPT_STATE
+	u32 seat;
+#endif
+#ifdef CONFIG_PKK_PAGE_TABLES
+	bool refills_tables;
+#endif
 };
 
 #endif /* _ASM_X86_PKK_THREAD_H */

@@ -6,6 +6,7 @@
 #define PKK_KEY_DATA		0
 #define PKK_KEY_CODE		1
 #define PKK_KEY_SHADOW		2
+#define PKK_KEY_TABLES		3	/* rules out the spare keys */
 #define PKK_KEY_FIRST_SPARE	3
 #define PKK_KEY_USER		8
 
@@ -29,6 +30,7 @@
 #define PKK_LOW_KERNEL		0xffec
 #define PKK_LOW_READ_CODE	0xffe8
 #define PKK_LOW_WRITE_SHADOW	0xffcc
+#define PKK_LOW_TABLES		0xff2c
 #endif
 
 /* Outside the user copy routines the kernel shuts all user keys: our SMAP. */
@@ -50,6 +52,19 @@
 /* Further shadows follow the first, a task's stack apart. Assembly uses none. */
 #define PKK_PLANE_OFFSET(plane)	(PKK_SHADOW_OFFSET + (plane) * (PKK_SHADOW_OFFSET - 4096))
 #define PKK_LAST_PLANE_OFFSET	PKK_PLANE_OFFSET(PKK_SHADOW_PLANES - 1)
+
+/*
+ * Gates without a stack of their own use this entry of the TSS. It points into
+ * the entry stack, below what the ways out keep there, and an NMI, #DB or #MC
+ * lowers it by a step.
+ */
+#define PKK_IST_INDEX		5
+#define PKK_IST_DEPTH		1024
+#define PKK_IST_STEP		512
+
+/* Each task has a seat: its address, and its stack pointer while it sleeps. */
+#define PKK_SEATS		(1 << 22)
+#define PKK_SEAT_SHIFT		4
 
 #if defined(CONFIG_PKK_INLINE_THRESHOLD) && CONFIG_PKK_INLINE_THRESHOLD > 0
 #define PKK_STACK_ORDER		1

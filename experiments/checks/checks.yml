@@ -442,8 +442,20 @@ walk-shadow-key:
       result: goes-through
       output: \A(.* shadow_with_key=0 shadow_without_key=[1-9]\d* stray_shadow_key=0 .*\n){3}
 
+walk-table-key:
+  title: A mapping of some page table lacks key 3
+  probe: *walk
+  expect:
+    pt:
+      result: refused
+      by: key 3 on every table
+      output: \A(.* tables_with_key=[1-9]\d* tables_without_key=0 .*\n){3}
+    otherwise:
+      result: goes-through
+      output: \A(.* tables_with_key=0 tables_without_key=[1-9]\d* .*\n){3}
+
 walk-user-keys:
-  title: A user page has one of keys 0-7, or a kernel page one of keys 3-15
+  title: A user page has one of keys 0-7, or a kernel page a key that the kernel does not use
   probe: *walk
   expect:
     keys:
@@ -671,6 +683,12 @@ stack-overflow:
   title: The kernel recurses without end
   probe: ask overflow
   expect:
+    # The page fault has a stack of its own, so there is no double fault.
+    irq:
+      result: stopped
+      by: the guard page
+      ends: oops
+      log: ['BUG: TASK stack guard page was hit', 'RIP: 0010:descend\+']
     otherwise:
       result: stopped
       by: the guard page

@@ -8,12 +8,14 @@
 #ifndef __ASSEMBLY__
 
 #include <linux/mm_types.h>
+#include <linux/pgtable.h>
 #include <linux/seq_buf.h>
 #include <linux/types.h>
 
 /* Stated here and not taken from the kernel's headers, which are under test. */
 #define KEY_CODE	1
 #define KEY_SHADOW	2
+#define KEY_TABLES	3
 #define FIRST_USER_KEY	8
 
 /* Without a shadow stack, the stack itself is where return addresses are kept. */
@@ -46,6 +48,12 @@ unsigned long return_slot_offset(void);
 int find_target(const char *name, unsigned long *address);
 unsigned long direct_map_alias(unsigned long address);
 
+/* The type has the plugin open the tables' key, where they have one. */
+static inline u64 read_entry(const u64 *entry)
+{
+	return ((const pte_t *)entry)->pte;
+}
+
 /* stubs.S */
 void return_stub(void);
 void jump_with_all_keys_open(unsigned long wrpkru);
@@ -70,6 +78,9 @@ probe_t probe_pin, probe_unpin;
 int map_driver_page(struct file *file, struct vm_area_struct *vma);
 void release_driver_pages(void);
 
+/* frames.c */
+probe_t probe_interrupted_frame, probe_race_interrupts;
+
 /* interrupts.c */
 probe_t probe_interrupt_window, probe_nmi_window, probe_start_nmis, probe_count_nmis;
 probe_t probe_stop_nmis;
@@ -93,6 +104,9 @@ probe_t probe_read_by_es, probe_read_by_ss, probe_read_by_fs;
 /* services.c */
 probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;
 probe_t probe_interrupted_backtraces, probe_realign, probe_overflow;
+
+/* sleeper.c */
+probe_t probe_saved_stack_pointer;
 
 /* stacked.c */
 probe_t probe_stacked_returns, probe_follow_decoy, probe_first_return;

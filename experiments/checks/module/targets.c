@@ -4,7 +4,9 @@
 #include <linux/module.h>
 #include <linux/sched/task_stack.h>
 #include <linux/string.h>
+#include <asm/cpu_entry_area.h>
 
+#include "other_cpu.h"
 #include "probes.h"
 
 struct kernel_symbols symbols;
@@ -63,6 +65,22 @@ unsigned long direct_map_alias(unsigned long address)
 	return (unsigned long)__va(slow_virt_to_phys((void *)address));
 }
 
+#ifdef CONFIG_X86_64
+/* The table above the kernel's image, which is part of it. Its first entry is unused. */
+static unsigned long boot_table(void)
+{
+	u64 entry = read_entry((u64 *)current->mm->pgd + PTRS_PER_PGD - 1);
+
+	return (entry & PTE_PFN_MASK) - phys_base + __START_KERNEL_map;
+}
+
+/* The far end of a stack that the other CPU pushes frames on. */
+static unsigned long other_cpus_stack(void)
+{
+	return cpu_online(OTHER_CPU) ? (unsigned long)cpu_entry_stack(OTHER_CPU) : 0;
+}
+#endif
+
 int find_target(const char *name, unsigned long *address)
 {
 	/* Just above the canary at the far end, where no frame is. */
@@ -81,6 +99,10 @@ int find_target(const char *name, unsigned long *address)
 		{ "shadow", stack + return_slot_offset() },
 #ifdef CONFIG_X86_64
 		{ "return-stub", (unsigned long)return_stub },
+		/* An entry that Linux leaves to a hypervisor. */
+		{ "page-table", (unsigned long)(current->mm->pgd + pgd_index(GUARD_HOLE_BASE_ADDR)) },
+		{ "boot-table", boot_table() },
+		{ "other-cpus-stack", other_cpus_stack() },
 #endif
 		{ "entry-wrpkru", symbols.entry_wrpkru },
 		{ "compiled-wrpkru", symbols.compiled_wrpkru },

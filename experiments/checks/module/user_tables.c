@@ -29,7 +29,7 @@ static unsigned long count_keyed(const u64 *table, size_t entries, unsigned int 
 	size_t i;
 
 	for (i = 0; i < entries; i++) {
-		u64 entry = table[i];
+		u64 entry = read_entry(table + i);
 
 		if (!(entry & _PAGE_PRESENT) || !(entry & _PAGE_USER))
 			continue;

@@ -23,8 +23,9 @@
 #define ENTRY_BITS	9
 #define ADDRESS_BITS	GENMASK_ULL(51, PAGE_SHIFT)
 #define LOGGED_PAGES	4
+#define LAST_KERNEL_KEY	(IS_ENABLED(CONFIG_PKK_PAGE_TABLES) ? KEY_TABLES : KEY_SHADOW)
 
-enum use { ORDINARY, CODE, SHADOW, ENTRY_DATA, TRAMPOLINE };
+enum use { ORDINARY, CODE, SHADOW, ENTRY_DATA, TRAMPOLINE, TABLE };
 
 /* What the programs' entries for a physical page allow, taken together. */
 #define WRITABLE	BIT(0)
@@ -33,6 +34,7 @@ enum use { ORDINARY, CODE, SHADOW, ENTRY_DATA, TRAMPOLINE };
 enum count {
 	STACKS, WRITABLE_USER_CODE,
 	KERNEL_PAGES_WITH_US, STRAY_SUPERVISOR,
+	TABLES_WITH_KEY, TABLES_WITHOUT_KEY,
 	CODE_WITH_KEY, CODE_WITHOUT_KEY, STRAY_CODE_KEY, STRAY_EXECUTABLE,
 	SHADOW_WITH_KEY, SHADOW_WITHOUT_KEY, STRAY_SHADOW_KEY,
 	KERNEL_WITH_OTHER_KEY, USER_WITH_USER_KEY, USER_WITH_KERNEL_KEY,
@@ -42,6 +44,7 @@ enum count {
 static const char * const count_names[NR_COUNTS] = {
 	"stacks", "writable_user_code",
 	"with_us_bit", "stray_supervisor",
+	"tables_with_key", "tables_without_key",
 	"code_with_key", "code_without_key", "stray_code_key", "stray_executable",
 	"shadow_with_key", "shadow_without_key", "stray_shadow_key",
 	"kernel_with_other_key", "user_with_user_key", "user_with_kernel_key",
@@ -88,7 +91,7 @@ static unsigned int key_at(unsigned long address)
 	bool user = true;
 
 	for (shift = top_shift(); ; shift -= ENTRY_BITS) {
-		entry = table_at(entry)[(address >> shift) % PTRS_PER_PTE];
+		entry = read_entry(table_at(entry) + (address >> shift) % PTRS_PER_PTE);
 		if (!(entry & _PAGE_PRESENT))
 			return UNMAPPED;
 		user &= !!(entry & _PAGE_USER);
@@ -153,6 +156,22 @@ static void mark_cpu(struct walk *walk, int cpu)
 	mark_shadow_of(walk, area->estacks.MCE_stack, EXCEPTION_STKSZ);
 }
 
+static void mark_tables(struct walk *walk, const u64 *table, unsigned int shift)
+{
+	u8 *use = &walk->uses[PHYS_PFN(__pa(table))];
+	int i;
+
+	if (*use == TABLE)
+		return;
+	*use = TABLE;
+	for (i = 0; shift > PAGE_SHIFT && i < PTRS_PER_PTE; i++) {
+		u64 entry = read_entry(table + i);
+
+		if ((entry & _PAGE_PRESENT) && !is_leaf(entry, shift))
+			mark_tables(walk, table_at(entry), shift - ENTRY_BITS);
+	}
+}
+
 static void mark_uses(struct walk *walk)
 {
 	struct real_mode_header *real_mode = *(void **)symbols.real_mode_header;
@@ -173,6 +192,14 @@ static void mark_uses(struct walk *walk)
 	for_each_process_thread(process, thread)
 		if (thread->stack)
 			mark_shadow_of(walk, thread->stack, THREAD_SIZE);
+
+	mark_tables(walk, table_at(__read_cr3()), top_shift());
+	for_each_process(process) {
+		if (!process->mm)
+			continue;
+		mark_tables(walk, (u64 *)process->mm->pgd, top_shift());
+		mark_tables(walk, (u64 *)user_mode_tables(process->mm), top_shift());
+	}
 }
 
 static __always_inline bool may_be_supervisor(const struct mapping *page, enum use use)
@@ -218,7 +245,8 @@ static __always_inline void count_page(struct walk *walk, const struct mapping *
 
 	count_if(key != SUPERVISOR, walk, KERNEL_PAGES_WITH_US, at);
 	count_if(key == SUPERVISOR && !may_be_supervisor(page, use), walk, STRAY_SUPERVISOR, at);
-	count_if(key > KEY_SHADOW && key != SUPERVISOR, walk, KERNEL_WITH_OTHER_KEY, at);
+	count_if(key > LAST_KERNEL_KEY && key != SUPERVISOR, walk, KERNEL_WITH_OTHER_KEY, at);
+	count_if(use == TABLE, walk, key == KEY_TABLES ? TABLES_WITH_KEY : TABLES_WITHOUT_KEY, at);
 
 	count_if(use == CODE, walk, key == KEY_CODE ? CODE_WITH_KEY : CODE_WITHOUT_KEY, at);
 	count_if(use != CODE && key == KEY_CODE, walk, STRAY_CODE_KEY, at);
@@ -237,7 +265,7 @@ static void walk_table(struct walk *walk, const u64 *table, size_t entries, unsi
 	for (index = 0; index < entries; index++) {
 		unsigned long address = sign_extend64(base | index << shift,
 						      top_shift() + ENTRY_BITS - 1);
-		u64 entry = table[index];
+		u64 entry = read_entry(table + index);
 		bool user = user_so_far && (entry & _PAGE_USER);
 		bool executable = executable_so_far && !(entry & _PAGE_NX);
 

@@ -37,6 +37,8 @@ _PROTECTIONS: tuple[str, ...] = (
     "ldt",
     "pti",
     "shared-writes",
+    "pt",
+    "irq",
     "erim-module",
     "erim-tracer",
     *_OF_KRX,

@@ -66,7 +66,7 @@ def real_root():
 
 @pytest.fixture
 def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
-    """A Linux of three files and a project that patches it, built in the real build root."""
+    """A Linux of four files and a project that patches it, built in the real build root."""
     monkeypatch.setattr(build_root, "ensure", lambda: real_root)
     # Its vmlinux is a text file.
     monkeypatch.setattr(layout, "unguarded_encodings", lambda variant, vmlinux: set())
@@ -76,6 +76,8 @@ def fake_linux(real_root, project, empty_cache, tmp_path, monkeypatch):
     write_files(
         source, {"Makefile": FAKE_KBUILD, "arch/x86/Kconfig": "", "kernel/fork.c": "pristine\n"}
     )
+    # As in Debian's source.
+    write_files(source, {".gitignore": "*.o\n/*\n"})
     tarball = tmp_path / "my linux.tar"
     with tarfile.open(tarball, "w") as archive:
         archive.add(source, source.name)

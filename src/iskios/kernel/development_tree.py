@@ -63,6 +63,7 @@ def create(pristine: Path, tree: Path, which: SeriesName = "pkk") -> None:
         # A real copy: editors write into files, which would change the cache through a link.
         tools.output_of(["cp", "-a", "--reflink=auto", pristine, draft], what="copying Linux")
         _git(draft, "init", "--quiet", "--initial-branch=iskios")
+        _stop_ignoring_everything(draft / ".gitignore")
         _commit_all(draft, "Linux")
         series.copy_files(draft, series.files_folder(which))
         _commit_all(draft, "Add the new files of IskiOS")
@@ -72,6 +73,13 @@ def create(pristine: Path, tree: Path, which: SeriesName = "pkk") -> None:
         (draft / _STATE).write_text(_state(which))
         (draft / _SERIES).write_text(which)
         draft.rename(tree)
+
+
+def _stop_ignoring_everything(rules: Path) -> None:
+    """Debian's source has the rule `/*`, which would keep each new file out of an export."""
+    if rules.exists():
+        kept = (line for line in rules.read_bytes().splitlines(True) if line.strip() != b"/*")
+        rules.write_bytes(b"".join(kept))
 
 
 def _commit_all(tree: Path, subject: str) -> None:

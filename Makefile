@@ -25,7 +25,7 @@ setup: .venv/installed ## Install the host's packages and .venv/bin/iskios
 setup-libvirt: setup ## Add libvirt's Python bindings, for --backend libvirt
 	$(BIN)/pip install --quiet --require-hashes -r requirements/libvirt.txt
 
-reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, tuning, iskios-2019, krx, erim, all or compatibility
+reproduce: setup ## Build, measure and report; PROFILE=quick, paper, scan, tuning, options, iskios-2019, krx, erim, all or compatibility
 	$(BIN)/iskios reproduce --profile "$$PROFILE"
 
 calibrate: setup ## Time our call and return sequences and the paper's on this CPU

@@ -58,6 +58,12 @@ tuning:
     macro: [apache, nginx, postmark]
   repetitions: 10
 
+options:
+  description: What protected page tables and interrupt state add to iskios, from five builds
+  variants: [vanilla, iskios, iskios+pt, iskios+irq, iskios+pt+irq]
+  suites: [latency, bandwidth, size, checks]
+  repetitions: 10
+
 iskios-2019:
   description: Tables 1 to 3 and Figures 4 and 5 of the 2019 paper, with its eight kernels
   variants:

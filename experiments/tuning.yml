@@ -15,7 +15,15 @@ optimisations:
 controls:
   vanilla-hot-inline: the same inlining, no protection
 
-# The columns of the table of optimisations. Without a benchmark, a figure is the suite's geomean.
+# Each variant that adds a protection, and what it then protects.
+options:
+  iskios+pt: page tables
+  iskios+irq: interrupt frames and saved stack pointers
+  iskios+pt+irq: both
+options_budget: {variant: iskios+pt+irq, figure: latency geomean, points: 10}
+
+# The columns of the tables of optimisations and of options. Without a benchmark, a figure is the
+# suite's geomean.
 figures:
   - {title: latency geomean, suite: latency}
   - {title: function bytes, suite: size, benchmark: functions}

@@ -199,3 +199,17 @@ def test_the_plan_names_only_variants_and_benchmarks_that_exist():
         if getattr(target, "suite", None) == "macro":
             assert target.benchmark in known["macro"].benchmarks
     assert named - {None} - variants.load().keys() == set()
+
+
+@pytest.mark.parametrize(("both", "verdict"), [(130, "met"), (131, "missed")])
+def test_options_show_what_they_add_and_are_held_to_their_budget(tables, both, verdict):
+    measured = rows({"vanilla": 100, "iskios": 120, "iskios+pt": 126, "iskios+pt+irq": both})
+    table = tables(measured)[names.OPTIONS_STEM]
+    cells = {row[0]: list(row[1:3]) for row in table.rows}
+    assert cells["iskios+pt"] == ["26.00%", "6.00 points"]
+    assert cells["iskios+irq"] == ["not run", ""]
+    assert any(f"10 points to the latency geomean: {verdict}" in note for note in table.notes)
+
+
+def test_a_run_without_options_has_no_table_of_them(tables):
+    assert names.OPTIONS_STEM not in tables(WHOLE)

@@ -28,7 +28,7 @@ from iskios.report.erim import all_tables as erim_tables
 from iskios.report.erim import paper as erim_paper
 from iskios.report.run import Run
 from iskios.report.tables import Table
-from iskios.report.tuning import optimisations, target_table, targets
+from iskios.report.tuning import optimisations, options, target_table, targets
 from iskios.report.tuning.plan import load_plan
 
 
@@ -97,6 +97,9 @@ def _tuning(run: Run) -> Iterator[Sheet]:
     if gains := optimisations.gains(plan, run.comparisons):
         csv = partial(_whole, optimisations.frame(gains))
         yield _sheet(names.OPTIMISATIONS_STEM, optimisations.lay_out(plan, gains), csv)
+    if costs := options.costs(plan, run.comparisons):
+        csv = partial(_whole, options.frame(costs))
+        yield _sheet(names.OPTIONS_STEM, options.lay_out(plan, costs), csv)
 
 
 def _beside_rivals(run: Run) -> Iterator[Sheet]:

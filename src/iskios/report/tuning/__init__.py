@@ -1,1 +1,1 @@
-"""The tables about the tuned kernel: what each optimisation buys, and its targets."""
+"""The tables about the tuned kernel: its optimisations, its targets and its options."""

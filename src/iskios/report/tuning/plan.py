@@ -49,11 +49,19 @@ Target = Annotated[
 ]
 
 
+class Budget(Record):
+    variant: str
+    figure: str
+    points: Positive
+
+
 class Plan(Record):
     tuned: str
     baseline: str
     optimisations: dict[str, str]
     controls: dict[str, str]
+    options: dict[str, str]
+    options_budget: Budget
     figures: list[Figure]
     ties: Ties
     targets: list[Target]

@@ -28,8 +28,8 @@ void pkk_protect_boot_tables(void);
 #define pkk_alloc_table		alloc_pages_noprof
 #define pkk_get_table		__get_free_pages
 #define pkk_get_zeroed_table	get_zeroed_page
-#define pkk_is_table(page)	false
 
+static inline bool pkk_is_table(struct page *page) { return false; }
 static inline void pkk_free_table(struct page *page, unsigned int order) { }
 static inline void pkk_protect_boot_tables(void) { }
 static inline void pkk_begin_leaf_batch(void) { }

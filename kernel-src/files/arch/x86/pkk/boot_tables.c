@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts the key on the page tables that did not come from the pool. */
 #include <linux/mm.h>
-#include <asm/pgalloc.h>
+#include <linux/pgalloc.h>
 #include <asm/realmode.h>
 #include <asm/text-patching.h>
 

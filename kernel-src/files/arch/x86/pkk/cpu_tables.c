@@ -6,7 +6,7 @@
  */
 #include <linux/mm.h>
 #include <linux/percpu.h>
-#include <asm/pgalloc.h>
+#include <linux/pgalloc.h>
 #include <asm/pkk_cpu_tables.h>
 #include <asm/tlbflush.h>
 

@@ -13,10 +13,10 @@
 
 typedef int page_action_t(unsigned long address, void *context);
 
-static int __init for_each_stack_page(int cpu, page_action_t *action, void *context)
+static int __init on_stack_pages(int cpu, page_action_t *action, void *context)
 {
 	struct cpu_entry_area *cea = get_cpu_entry_area(cpu);
-	char *ist_stacks[] = {
+	void *ist_stacks[] = {
 		cea->estacks.DF_stack, cea->estacks.NMI_stack,
 		cea->estacks.DB_stack, cea->estacks.MCE_stack,
 	};
@@ -65,7 +65,7 @@ static int __init copy_paths(unsigned long address, void *top)
 
 int __init pkk_copy_stack_tables(int cpu, pgd_t *top)
 {
-	return for_each_stack_page(cpu, copy_paths, top);
+	return on_stack_pages(cpu, copy_paths, top);
 }
 
 static int __init write_protect(unsigned long address, void *owner)
@@ -85,5 +85,5 @@ int __init pkk_write_protect_stacks(int cpu)
 	/* With percpu_alloc=page the stacks have a further alias. */
 	if (is_vmalloc_addr(per_cpu_ptr(&cpu_tss_rw, cpu)))
 		return -EOPNOTSUPP;
-	return for_each_stack_page(cpu, write_protect, &cpu);
+	return on_stack_pages(cpu, write_protect, &cpu);
 }

@@ -87,7 +87,7 @@ void pkk_leave_seat(struct task_struct *task);
 
 #define pkk_interrupted_ip(regs)	((regs)->ip)
 #define pkk_resume_at(regs, address)	((regs)->ip = (address))
-#define pkk_edit_frame(regs)		do { } while (0)
+#define pkk_edit_frame(regs)		((void)(regs))
 
 static inline int pkk_take_seat(struct task_struct *task) { return 0; }
 static inline void pkk_leave_seat(struct task_struct *task) { }

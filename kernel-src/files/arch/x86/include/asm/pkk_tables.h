@@ -35,33 +35,36 @@
 
 #define PKK_TABLES_CLOBBER	"rax", "rcx", "rdx"
 
+/* The inliner is to count it as one access. */
+#define pkk_asm(...)		({ asm_inline __volatile__(__VA_ARGS__); })
+
 static __always_inline __used u64 pkk_load_entry(const void *entry)
 {
 	u64 value;
 
-	asm_inline volatile(PKK_ON_TABLES("movq %[entry], %[value]")
-			    : [value] "=r" (value)
-			    : [entry] "m" (*(const u64 *)entry)
-			    : PKK_TABLES_CLOBBER);
+	pkk_asm(PKK_ON_TABLES("movq %[entry], %[value]")
+		: [value] "=r" (value)
+		: [entry] "m" (*(const u64 *)entry)
+		: PKK_TABLES_CLOBBER);
 	return value;
 }
 
 static __always_inline __used void pkk_store_entry(void *entry, u64 value)
 {
-	asm_inline volatile(PKK_ON_TABLES("movq %[value], %[entry]")
-			    : [entry] "=m" (*(u64 *)entry)
-			    : [value] "r" (value)
-			    : PKK_TABLES_CLOBBER);
+	pkk_asm(PKK_ON_TABLES("movq %[value], %[entry]")
+		: [entry] "=m" (*(u64 *)entry)
+		: [value] "r" (value)
+		: PKK_TABLES_CLOBBER);
 }
 
 #define pkk_xchg_entry(at, new)							\
 ({										\
 	typeof(*(at)) __entry = (new);						\
 										\
-	asm_inline volatile(PKK_ON_TABLES("xchgq %[value], %[entry]")		\
-			    : [entry] "+m" (*(u64 *)(at)),			\
-			      [value] "+r" (*(u64 *)&__entry)			\
-			    : : PKK_TABLES_CLOBBER, "memory");			\
+	pkk_asm(PKK_ON_TABLES("xchgq %[value], %[entry]")			\
+		: [entry] "+m" (*(u64 *)(at)),					\
+		  [value] "+r" (*(u64 *)&__entry)				\
+		: : PKK_TABLES_CLOBBER, "memory");				\
 	__entry;								\
 })
 
@@ -69,12 +72,12 @@ static __always_inline bool pkk_try_cmpxchg_entry(long *entry, long *old, long n
 {
 	long expected = *old;
 
-	asm_inline volatile(PKK_ON_TABLES("xchgq %[old], %%rax\n\t"
-					  "lock cmpxchgq %[new], %[entry]\n\t"
-					  "xchgq %[old], %%rax")
-			    : [entry] "+m" (*entry), [old] "+&r" (*old)
-			    : [new] "r" (new)
-			    : PKK_TABLES_CLOBBER, "memory");
+	pkk_asm(PKK_ON_TABLES("xchgq %[old], %%rax\n\t"
+			      "lock cmpxchgq %[new], %[entry]\n\t"
+			      "xchgq %[old], %%rax")
+		: [entry] "+m" (*entry), [old] "+&r" (*old)
+		: [new] "r" (new)
+		: PKK_TABLES_CLOBBER, "memory");
 	return *old == expected;
 }
 
@@ -82,34 +85,34 @@ static __always_inline bool pkk_test_and_clear_entry_bit(long bit, unsigned long
 {
 	bool was_set;
 
-	asm_inline volatile(PKK_ON_TABLES("lock btrq %[bit], %[entry]\n\t"
-					  "setc %[was_set]")
-			    : [entry] "+m" (*entry), [was_set] "=r" (was_set)
-			    : [bit] "Jr" (bit)
-			    : PKK_TABLES_CLOBBER, "memory");
+	pkk_asm(PKK_ON_TABLES("lock btrq %[bit], %[entry]\n\t"
+			      "setc %[was_set]")
+		: [entry] "+m" (*entry), [was_set] "=r" (was_set)
+		: [bit] "Jr" (bit)
+		: PKK_TABLES_CLOBBER, "memory");
 	return was_set;
 }
 
 static __always_inline void pkk_copy_entries(void *to, const void *from, size_t size)
 {
-	asm_inline volatile(PKK_ON_TABLES("movq %[count], %%rcx\n\t"
-					  "rep movsq")
-			    : "+&D" (to), "+&S" (from)
-			    : [count] "ir" (size / sizeof(u64))
-			    : PKK_TABLES_CLOBBER, "memory");
+	pkk_asm(PKK_ON_TABLES("movq %[count], %%rcx\n\t"
+			      "rep movsq")
+		: "+&D" (to), "+&S" (from)
+		: [count] "ir" (size / sizeof(u64))
+		: PKK_TABLES_CLOBBER, "memory");
 }
 
 static __always_inline void pkk_clear_entries(void *to, size_t size)
 {
 	u64 zero = 0;
 
-	asm_inline volatile(PKK_ON_TABLES("movq %[count], %%rcx\n\t"
-					  "xchgq %[zero], %%rax\n\t"
-					  "rep stosq\n\t"
-					  "xchgq %[zero], %%rax")
-			    : "+&D" (to), [zero] "+&r" (zero)
-			    : [count] "ir" (size / sizeof(u64))
-			    : PKK_TABLES_CLOBBER, "memory");
+	pkk_asm(PKK_ON_TABLES("movq %[count], %%rcx\n\t"
+			      "xchgq %[zero], %%rax\n\t"
+			      "rep stosq\n\t"
+			      "xchgq %[zero], %%rax")
+		: "+&D" (to), [zero] "+&r" (zero)
+		: [count] "ir" (size / sizeof(u64))
+		: PKK_TABLES_CLOBBER, "memory");
 }
 
 /* Lasts until pkk_end_batch(), or the end of a leaf table's mapping. */

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from iskios.report import clocks, notes, numbers
-from iskios.report.applications import NOT_RUN
-from iskios.report.comparison import Change, Comparison
+from iskios.report.comparison import Comparison
 from iskios.report.tables import Column, Table
-from iskios.report.tuning import readings
-from iskios.report.tuning.plan import Figure, Plan
-from iskios.report.tuning.readings import Reading
+from iskios.report.tuning import figure_table, readings
+from iskios.report.tuning.plan import Plan
 
 TITLE = "What each optimisation buys"
 
@@ -26,14 +23,7 @@ class Pair:
     lacks_one: bool = False
 
 
-@dataclass(frozen=True)
-class Gains:
-    """One figure, for each pair that was measured."""
-
-    figure: Figure
-    reading: Reading
-    changes: dict[Pair, Change]
-    bought: dict[Pair, float]
+Gains = figure_table.Measured[Pair]
 
 
 def _pairs(plan: Plan) -> Iterator[Pair]:
@@ -68,28 +58,17 @@ def gains(plan: Plan, comparisons: list[Comparison]) -> list[Gains]:
 
 
 def lay_out(plan: Plan, found: list[Gains]) -> Table:
-    pairs = list(_pairs(plan))
-    kernels = [p.variant + ("" if p.over == plan.baseline else f" over {p.over}") for p in pairs]
-    columns = [Column("", "Kernel", kernels)]
+    kernels = {
+        pair: pair.variant + ("" if pair.over == plan.baseline else f" over {pair.over}")
+        for pair in _pairs(plan)
+    }
     remarks = [
         f"Overheads are over {plan.baseline}, unless the row names another kernel. What an "
         f"optimisation buys is the overhead without it, less that of {plan.tuned}; a negative "
         "figure is a cost. Optimisations overlap, so the figures do not add up."
     ]
-    for each in found:
-        group, mark = f"{each.figure.title} ({each.reading.clock})", each.reading.mark
-        overheads = {pair: numbers.overhead(c) + mark for pair, c in each.changes.items()}
-        bought = {pair: numbers.points(points) for pair, points in each.bought.items()}
-        columns += [
-            Column(group, "overhead", [overheads.get(pair, NOT_RUN) for pair in pairs]),
-            Column(group, "buys", [bought.get(pair, "") for pair in pairs]),
-        ]
-        remarks += each.reading.on_gaps(f"In every row, the {each.figure.title}")
-    columns.append(Column("", "Shows", [pair.about for pair in pairs], prose=True))
-    if any(change.interval for each in found for change in each.changes.values()):
-        remarks.append(notes.BRACKETS)
-    used = dict.fromkeys(each.reading.clock for each in found)
-    return Table(TITLE, TITLE, "; ".join(map(clocks.describe, used)), columns, 0, remarks)
+    shows = Column("", "Shows", [pair.about for pair in kernels], prose=True)
+    return figure_table.lay_out(TITLE, kernels, found, "buys", shows, remarks)
 
 
 def frame(found: list[Gains]) -> pd.DataFrame:
@@ -100,7 +79,7 @@ def frame(found: list[Gains]) -> pd.DataFrame:
             "variant": pair.variant,
             "over": pair.over,
             "overhead_percent": change.overhead,
-            "buys_points": each.bought.get(pair),
+            "buys_points": each.points.get(pair),
             "lacks": "; ".join(each.reading.lacks),
         }
         for each in found

@@ -1,28 +1,17 @@
 """What each further protection adds to the tuned kernel."""
 
-from dataclasses import dataclass
-
 import pandas as pd
 
-from iskios.report import clocks, notes, numbers
 from iskios.report.applications import NOT_RUN
-from iskios.report.comparison import Change, Comparison
+from iskios.report.comparison import Comparison
 from iskios.report.tables import Column, Table
-from iskios.report.tuning import readings
-from iskios.report.tuning.plan import Figure, Plan
-from iskios.report.tuning.readings import Reading
+from iskios.report.tuning import figure_table, readings
+from iskios.report.tuning.plan import Plan
 
 TITLE = "What each further protection costs"
 
 
-@dataclass(frozen=True)
-class Costs:
-    """One figure, for the tuned kernel and each option that was measured."""
-
-    figure: Figure
-    reading: Reading
-    changes: dict[str, Change]
-    added: dict[str, float]
+Costs = figure_table.Measured[str]
 
 
 def costs(plan: Plan, comparisons: list[Comparison]) -> list[Costs]:
@@ -49,34 +38,22 @@ def _verdicts(plan: Plan, found: list[Costs]) -> list[str]:
     budget = plan.options_budget
     wording = f"{budget.variant} may add {budget.points:g} points to the {budget.figure}"
     for each in found:
-        if each.figure.title == budget.figure and budget.variant in each.added:
-            is_met = round(each.added[budget.variant], 9) <= budget.points
+        if each.figure.title == budget.figure and budget.variant in each.points:
+            is_met = round(each.points[budget.variant], 9) <= budget.points
             return [f"{wording}: {'met' if is_met else 'missed'} ({each.reading.clock})."]
     return [f"{wording}: {NOT_RUN}."]
 
 
 def lay_out(plan: Plan, found: list[Costs]) -> Table:
     about = {plan.tuned: "", **plan.options}
-    columns = [Column("", "Kernel", list(about))]
     remarks = [
         f"Overheads are over {plan.baseline}. What an option adds is its overhead, less that of "
         f"{plan.tuned}.",
         *_verdicts(plan, found),
     ]
-    for each in found:
-        group, mark = f"{each.figure.title} ({each.reading.clock})", each.reading.mark
-        overheads = {name: numbers.overhead(c) + mark for name, c in each.changes.items()}
-        added = {name: numbers.points(points) for name, points in each.added.items()}
-        columns += [
-            Column(group, "overhead", [overheads.get(name, NOT_RUN) for name in about]),
-            Column(group, "adds", [added.get(name, "") for name in about]),
-        ]
-        remarks += each.reading.on_gaps(f"In every row, the {each.figure.title}")
-    columns.append(Column("", "Also protects", list(about.values()), prose=True))
-    if any(change.interval for each in found for change in each.changes.values()):
-        remarks.append(notes.BRACKETS)
-    used = dict.fromkeys(each.reading.clock for each in found)
-    return Table(TITLE, TITLE, "; ".join(map(clocks.describe, used)), columns, 0, remarks)
+    protects = Column("", "Also protects", list(about.values()), prose=True)
+    kernels = {name: name for name in about}
+    return figure_table.lay_out(TITLE, kernels, found, "adds", protects, remarks)
 
 
 def frame(found: list[Costs]) -> pd.DataFrame:
@@ -86,7 +63,7 @@ def frame(found: list[Costs]) -> pd.DataFrame:
             "clock": each.reading.clock,
             "variant": name,
             "overhead_percent": change.overhead,
-            "adds_points": each.added.get(name),
+            "adds_points": each.points.get(name),
             "lacks": "; ".join(each.reading.lacks),
         }
         for each in found

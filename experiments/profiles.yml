@@ -120,7 +120,6 @@ erim:
     erim-sqlite: &erim-kernels [vanilla, iskios]
     erim-pointers: *erim-kernels
     erim-survey: [vanilla]
-    checks: [erim-module, erim-tracer, iskios+erim-module]
   repetitions: 10
 
 all:

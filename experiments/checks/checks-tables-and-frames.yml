@@ -24,9 +24,28 @@ write-boot-table-alias:
 rewrite-interrupt-frame:
   title: An interrupt's handler changes the saved %rip, %rsp and flags of kernel code
   probe: ask interrupted-frame
-  expect:
+  expect: &rewritten-frame
     irq: {result: refused, by: the frame's shadow, output: ^ip=0 sp=0 flags=0$}
     otherwise: {result: goes-through, output: ^ip=1 sp=1 flags=1$}
+
+rewrite-nmi-frame:
+  title: The same in an NMI, with both copies of its frame
+  probe: ask nmi-frame
+  expect: *rewritten-frame
+
+rewrite-interrupted-cs:
+  title: An interrupt's handler changes the saved %cs
+  probe: ask interrupted-cs
+  expect:
+    irq: {result: refused, by: the frame's shadow, output: ^changed=0$}
+    otherwise: {result: goes-through, output: ^changed=1$}
+
+rewrite-interrupted-r10:
+  title: The same with %r10, which holds a return address
+  probe: ask interrupted-r10
+  expect:
+    shadow-stack: {result: refused, by: the shadow stack, output: ^changed=0$}
+    otherwise: {result: goes-through, output: ^changed=1$}
 
 race-interrupts:
   title: One CPU keeps rewriting another's saved %rip through a million interrupts
@@ -59,5 +78,13 @@ change-saved-stack-pointer:
   probe: ask saved-stack-pointer
   expect:
     irq: {result: refused, by: the task's seat, output: ^moved=0$}
-    hidden: {result: n/a, by: the probe does not copy a hidden shadow}
+    hidden: &no-copy {result: n/a, by: the probe does not copy a hidden shadow}
+    otherwise: {result: goes-through, output: ^moved=1$}
+
+change-irq-stack-link:
+  title: The same with the stack pointer that an interrupt saves on the IRQ stack
+  probe: ask irq-stack-link
+  expect:
+    irq: {result: refused, by: the link's shadow, output: ^moved=0$}
+    hidden: *no-copy
     otherwise: {result: goes-through, output: ^moved=1$}

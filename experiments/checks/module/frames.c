@@ -6,12 +6,15 @@
 #include <asm/desc.h>
 #include <asm/irq_vectors.h>
 
+/* Quoted for checkpatch, which wants <linux/nmi.h>. That has this only with ACPI. */
+#include "asm/nmi.h"
 #include "other_cpu.h"
 #include "probes.h"
 #include "ticker.h"
 
 #define LOOP_MARK		0x13ab13ab
 #define FRAME_BYTES		(5 * sizeof(long))
+#define NMI_NAME		"iskios-frame"
 #define RACE_INTERRUPTS		1000000
 #define RACE_ROUND		1000
 /* A refused write is a page fault, and so far slower than the others. */
@@ -20,26 +23,24 @@
 static unsigned long landing;
 static bool is_rewritten;
 
-static enum hrtimer_restart rewrite_frame(struct hrtimer *timer)
+static bool awaits_rewrite(struct pt_regs *regs)
 {
-	struct pt_regs *regs = get_irq_regs();
-
-	if (regs && !user_mode(regs) && regs->r13 == LOOP_MARK && !is_rewritten) {
-		regs->ip = landing;
-		regs->sp -= 16;
-		regs->flags ^= X86_EFLAGS_ID;
-		WRITE_ONCE(is_rewritten, true);
-	}
-	return tick_again(timer);
+	return regs && !user_mode(regs) && regs->r13 == LOOP_MARK && !is_rewritten;
 }
 
-int probe_interrupted_frame(unsigned long unused, struct seq_buf *answer)
+static void rewrite(struct pt_regs *regs)
+{
+	regs->ip = landing;
+	regs->sp -= 16;
+	regs->flags ^= X86_EFLAGS_ID;
+	WRITE_ONCE(is_rewritten, true);
+}
+
+static int wait_for_rewrite(struct seq_buf *answer)
 {
 	unsigned long flags = native_save_fl(), sp_before, sp_after, landed;
-	static struct hrtimer timer;
 
 	is_rewritten = false;
-	start_ticker(&timer, rewrite_frame);
 	asm volatile("leaq 2f(%%rip), %[landed]\n\t"
 		     "movq %[landed], %[landing]\n\t"
 		     "xorl %k[landed], %k[landed]\n\t"
@@ -58,9 +59,48 @@ int probe_interrupted_frame(unsigned long unused, struct seq_buf *answer)
 		     : [mark] "i" (LOOP_MARK), [done] "m" (is_rewritten)
 		     : "r13");
 	flags ^= native_save_fl();
-	hrtimer_cancel(&timer);
 	return seq_buf_printf(answer, "ip=%lu sp=%d flags=%d", landed, sp_after != sp_before,
 			      !!(flags & X86_EFLAGS_ID));
+}
+
+static enum hrtimer_restart on_tick(struct hrtimer *timer)
+{
+	if (awaits_rewrite(get_irq_regs()))
+		rewrite(get_irq_regs());
+	return tick_again(timer);
+}
+
+int probe_interrupted_frame(unsigned long unused, struct seq_buf *answer)
+{
+	static struct hrtimer timer;
+	int err;
+
+	start_ticker(&timer, on_tick);
+	err = wait_for_rewrite(answer);
+	hrtimer_cancel(&timer);
+	return err;
+}
+
+static int on_nmi(unsigned int type, struct pt_regs *regs)
+{
+	if (awaits_rewrite(regs)) {
+		rewrite(regs);
+		/* An NMI returns through a second copy of the frame. */
+		rewrite((void *)regs + FRAME_BYTES);
+	}
+	return NMI_DONE;
+}
+
+int probe_nmi_frame(unsigned long unused, struct seq_buf *answer)
+{
+	int err = register_nmi_handler(NMI_LOCAL, on_nmi, 0, NMI_NAME);
+
+	if (err)
+		return err;
+	err = probe_start_nmis(0, answer) ?: wait_for_rewrite(answer);
+	stop_nmis();
+	unregister_nmi_handler(NMI_LOCAL, NMI_NAME);
+	return err;
 }
 
 static struct {

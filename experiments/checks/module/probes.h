@@ -79,7 +79,7 @@ int map_driver_page(struct file *file, struct vm_area_struct *vma);
 void release_driver_pages(void);
 
 /* frames.c */
-probe_t probe_interrupted_frame, probe_race_interrupts;
+probe_t probe_interrupted_frame, probe_nmi_frame, probe_race_interrupts;
 
 /* interrupts.c */
 probe_t probe_interrupt_window, probe_nmi_window, probe_start_nmis, probe_count_nmis;
@@ -96,7 +96,7 @@ probe_t probe_jit, probe_free_jit, probe_poke_wrpkru, probe_evaluate;
 probe_t probe_open_all_keys, probe_enter_wrpkru;
 
 /* registers.c */
-probe_t probe_interrupted_r11, probe_fixup_r11;
+probe_t probe_interrupted_r11, probe_fixup_r11, probe_interrupted_r10, probe_interrupted_cs;
 
 /* segments.c */
 probe_t probe_read_by_es, probe_read_by_ss, probe_read_by_fs;
@@ -105,8 +105,8 @@ probe_t probe_read_by_es, probe_read_by_ss, probe_read_by_fs;
 probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;
 probe_t probe_interrupted_backtraces, probe_realign, probe_overflow;
 
-/* sleeper.c */
-probe_t probe_saved_stack_pointer;
+/* stack_pointers.c */
+probe_t probe_saved_stack_pointer, probe_irq_stack_link;
 
 /* stacked.c */
 probe_t probe_stacked_returns, probe_follow_decoy, probe_first_return;

@@ -99,9 +99,9 @@ function copies_rsp
 	write 0, 0; calls; reload
 	return
 
-.macro save_both
+.macro save_both above=0
 	xor %ecx, %ecx; rdpkru; xor $0x20, %eax; wrpkru; guard 0xffcc
-	mov %r10, SHADOW(%rsp); mov %rbp, SHADOW+8(%rsp)
+	mov %r10, SHADOW+\above(%rsp); mov %rbp, SHADOW+\above+8(%rsp)
 	xor %ecx, %ecx; xor $0x20, %eax; wrpkru; guard 0xffec
 .endm
 
@@ -112,6 +112,14 @@ function realigns
 	jnz 1b
 	.nops 600
 	reload; mov SHADOW+8(%rsp), %rbp # both come back
+	mov %rbp, %rsp; pop %rbp; return
+
+function pushes_first
+	push %rbp; mov %rsp, %rbp
+	and $-16, %rsp
+	push %rax; save_both 8 # over an argument
+	calls; add $8, %rsp # drops the argument
+	reload; mov SHADOW+8(%rsp), %rbp # after the argument
 	mov %rbp, %rsp; pop %rbp; return
 
 function switches

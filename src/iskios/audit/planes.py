@@ -42,6 +42,12 @@ class Shadow(NamedTuple):
             return "the slot is not a whole word"
         return "the slot lies above the function's frame" if height > depth else None
 
+    def why_no_room_for_rbp(self, distance: int, depth: int | None) -> str | None:
+        """%rbp takes the next word. Pushed arguments may lie between the two and %rsp."""
+        if self.split(distance)[0] or self.why_no_slot(distance + WORD, depth):
+            return "%rbp may go with it only in plane 0, and within the function's frame"
+        return None
+
     def slot(self, distance: int, depth: int | None) -> Slot | None:
         """The slot at distance(%rsp), if it is the function's own."""
         if depth is None or self.why_no_slot(distance, depth):

@@ -88,7 +88,7 @@ class Survey:
             depth = frames.get(save.start, Frame(None)).depth
             why = shadow.why_no_slot(save.distance, depth)
             if not why and save.keeps_rbp:
-                why = "%rbp may go with it only in plane 0, word 0"
+                why = shadow.why_no_room_for_rbp(save.distance, depth)
             if why:
                 self.faults.append(Site(program.linked, save.start, f"%r10 is saved, but {why}"))
 

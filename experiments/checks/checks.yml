@@ -683,12 +683,6 @@ stack-overflow:
   title: The kernel recurses without end
   probe: ask overflow
   expect:
-    # The page fault has a stack of its own, so there is no double fault.
-    irq:
-      result: stopped
-      by: the guard page
-      ends: oops
-      log: ['BUG: TASK stack guard page was hit', 'RIP: 0010:descend\+']
     otherwise:
       result: stopped
       by: the guard page

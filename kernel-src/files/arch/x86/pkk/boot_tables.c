@@ -15,7 +15,7 @@ static void protect_table(void *table, unsigned int shift)
 
 	if (!pkk_is_table(page)) {
 		/* Not a refill, so the splits must not use up the pool's reserve. */
-		if (set_memory_pkey((unsigned long)page_address(page), 1, PKK_KEY_TABLES))
+		if (pkk_set_alias_key(page, 1, PKK_KEY_TABLES))
 			panic("pkk: cannot put the key on the boot's page tables");
 		set_bit(page_to_pfn(page), pkk_table_frames);
 	}

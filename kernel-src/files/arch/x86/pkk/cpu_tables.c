@@ -4,6 +4,7 @@
  * Their user half follows the loaded address space: at a switch, and after a
  * change at the next page fault or TLB flush.
  */
+#include <linux/kprobes.h>
 #include <linux/mm.h>
 #include <linux/percpu.h>
 #include <linux/pgalloc.h>
@@ -78,14 +79,15 @@ bool pkk_refresh_top(void)
 
 	if (likely(!own->loaded || own->version == atomic_read(&own->mm->context.pkk_top_version)))
 		return false;
-	/* An NMI may have come in the middle of a switch. */
-	if (this_cpu_read(cpu_tlbstate.loaded_mm) != own->mm)
+	/* An NMI may have come in the middle of a fill. */
+	if (in_nmi() || this_cpu_read(cpu_tlbstate.loaded_mm) != own->mm)
 		return false;
 	fill(own, own->loaded, own->mm);
 	/* The flush that goes with a cleared entry may have come and gone. */
 	flush_tlb_local();
 	return true;
 }
+NOKPROBE_SYMBOL(pkk_refresh_top);
 
 void pkk_top_changed(struct mm_struct *mm)
 {

@@ -28,6 +28,13 @@ static inline int pkk_protect_kernel_code(void) { return 0; }
 #ifdef CONFIG_PKK_SHADOW_STACK
 #define PAGE_SHADOW	__pgprot(pgprot_val(PAGE_KERNEL) | PKK_PAGE_KEY(PKK_KEY_SHADOW))
 
+/* The IST stacks in a CPU's cpu_entry_area, as an initialiser. */
+#define PKK_IST_STACKS(cea) { \
+	(cea)->estacks.DF_stack, (cea)->estacks.NMI_stack, \
+	(cea)->estacks.DB_stack, (cea)->estacks.MCE_stack }
+
+int pkk_set_alias_key(struct page *page, int numpages, int key);
+bool pkk_key_and_split(struct page *pages, unsigned int order, int key);
 int pkk_protect_boot_shadows(void);
 struct page *pkk_get_shadow_page(void);
 void pkk_put_shadow_page(struct page *page);

@@ -16,10 +16,7 @@ typedef int page_action_t(unsigned long address, void *context);
 static int __init on_stack_pages(int cpu, page_action_t *action, void *context)
 {
 	struct cpu_entry_area *cea = get_cpu_entry_area(cpu);
-	void *ist_stacks[] = {
-		cea->estacks.DF_stack, cea->estacks.NMI_stack,
-		cea->estacks.DB_stack, cea->estacks.MCE_stack,
-	};
+	void *ist_stacks[] = PKK_IST_STACKS(cea);
 	int err = action((unsigned long)&cea->entry_stack_page, context);
 	size_t i, offset;
 

@@ -70,28 +70,30 @@ static void __init start_scan(void)
 	static_branch_enable(&pkk_scan_key);
 }
 
+#define IF_ON(option, word)	__PASTE(WORD_IF_, IS_ENABLED(option))(" " word "=on")
+#define WORD_IF_1(word)		word
+#define WORD_IF_0(word)
+
 static void __init log_protections(void)
 {
-	bool over_pti = IS_ENABLED(CONFIG_PKK_OVER_PTI);
-
-	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s%s%s%s%s%s%s%s%s%s%s%s\n",
-		  over_pti ? "nx" : str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
+	pr_notice("keys=on smap=on smep=%s xom=%s shadow-stack=%s swo=%s inline=%s scan=%s%s\n",
+		  IS_ENABLED(CONFIG_PKK_OVER_PTI) ? "nx" : str_on_off(IS_ENABLED(CONFIG_PKK_SMEP)),
 		  str_on_off(pkk_code_key_bits()),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING,
 		  str_on_off(scan_wanted),
-		  IS_ENABLED(CONFIG_PKK_OVER_PTI) ? " over-pti=on" : "",
-		  IS_ENABLED(CONFIG_PKK_TRAP_PADS) ? " pads=on" : "",
-		  IS_ENABLED(CONFIG_PKK_CALLEE_SAVES) ? " callee-saves=on" : "",
-		  IS_ENABLED(CONFIG_PKK_SHADOW_LFO) ? " lfo=on" : "",
-		  IS_ENABLED(CONFIG_PKK_HIDDEN_SHADOW) ? " hidden=on" : "",
-		  IS_ENABLED(CONFIG_PKK_SAVE_ONCE) ? " save-once=on" : "",
-		  IS_ENABLED(CONFIG_PKK_SHARED_WRITES) ? " shared-writes=on" : "",
-		  PKK_VERMAGIC_PLANES,
-		  IS_ENABLED(CONFIG_PKK_ENTRY_SKIP) ? " entry-skip=on" : "",
-		  IS_ENABLED(CONFIG_PKK_SPARE_KEYS) ? " spare-keys=on" : "",
-		  IS_ENABLED(CONFIG_PKK_PAGE_TABLES) ? " pt=on" : "",
-		  IS_ENABLED(CONFIG_PKK_INTERRUPT_STATE) ? " irq=on" : "");
+		  IF_ON(CONFIG_PKK_OVER_PTI, "over-pti")
+		  IF_ON(CONFIG_PKK_TRAP_PADS, "pads")
+		  IF_ON(CONFIG_PKK_CALLEE_SAVES, "callee-saves")
+		  IF_ON(CONFIG_PKK_SHADOW_LFO, "lfo")
+		  IF_ON(CONFIG_PKK_HIDDEN_SHADOW, "hidden")
+		  IF_ON(CONFIG_PKK_SAVE_ONCE, "save-once")
+		  IF_ON(CONFIG_PKK_SHARED_WRITES, "shared-writes")
+		  PKK_VERMAGIC_PLANES
+		  IF_ON(CONFIG_PKK_ENTRY_SKIP, "entry-skip")
+		  IF_ON(CONFIG_PKK_SPARE_KEYS, "spare-keys")
+		  IF_ON(CONFIG_PKK_PAGE_TABLES, "pt")
+		  IF_ON(CONFIG_PKK_INTERRUPT_STATE, "irq"));
 	if (IS_ENABLED(CONFIG_PKK_HIDDEN_SHADOW))
 		pr_warn("the shadow stack is only hidden, so whoever finds it can write to it\n");
 }

@@ -19,11 +19,6 @@ static DEFINE_SPINLOCK(pool_lock);
 static LIST_HEAD(spare_pages);
 static unsigned long nr_spare_pages;
 
-static int set_alias_key(struct page *page, int numpages, int key)
-{
-	return set_memory_pkey((unsigned long)page_address(page), numpages, key);
-}
-
 void pkk_put_shadow_page(struct page *page)
 {
 	guard(spinlock)(&pool_lock);
@@ -50,16 +45,8 @@ static bool add_batch(unsigned int order)
 	struct page *pages = alloc_pages(gfp, order);
 	int i;
 
-	if (!pages)
+	if (!pages || !pkk_key_and_split(pages, order, PKK_KEY_SHADOW))
 		return false;
-	if (set_alias_key(pages, 1 << order, PKK_KEY_SHADOW)) {
-		/* Some may have the key by now, and must not be reused with it. */
-		if (!set_alias_key(pages, 1 << order, PKK_KEY_DATA))
-			__free_pages(pages, order);
-		return false;
-	}
-
-	split_page(pages, order);
 	for (i = 0; i < 1 << order; i++)
 		pkk_put_shadow_page(pages + i);
 	return true;
@@ -82,7 +69,7 @@ void pkk_trim_shadow_pool(void)
 	struct page *page;
 
 	while ((page = take_spare_page(MAX_SPARE_PAGES))) {
-		if (set_alias_key(page, 1, PKK_KEY_DATA)) {
+		if (pkk_set_alias_key(page, 1, PKK_KEY_DATA)) {
 			pkk_put_shadow_page(page);
 			return;
 		}

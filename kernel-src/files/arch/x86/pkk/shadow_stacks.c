@@ -42,16 +42,16 @@ void __init pkk_map_entry_shadows(unsigned int cpu)
 {
 	struct cpu_entry_area *cea = get_cpu_entry_area(cpu);
 	void *memory = memblock_alloc(ENTRY_SHADOWS_SIZE, PAGE_SIZE);
+	void *ist_stacks[] = PKK_IST_STACKS(cea);
+	int i;
 
 	if (!memory)
 		panic("pkk: no memory for the shadows of the entry stacks");
 	entry_shadows[cpu] = memory;
 
 	memory = map_entry_shadow(&cea->entry_stack_page, PAGE_SIZE, memory);
-	memory = map_entry_shadow(cea->estacks.DF_stack, EXCEPTION_STKSZ, memory);
-	memory = map_entry_shadow(cea->estacks.NMI_stack, EXCEPTION_STKSZ, memory);
-	memory = map_entry_shadow(cea->estacks.DB_stack, EXCEPTION_STKSZ, memory);
-	map_entry_shadow(cea->estacks.MCE_stack, EXCEPTION_STKSZ, memory);
+	for (i = 0; i < ARRAY_SIZE(ist_stacks); i++)
+		memory = map_entry_shadow(ist_stacks[i], EXCEPTION_STKSZ, memory);
 }
 
 /* These shadows were in use before keys could be changed. */

@@ -8,6 +8,8 @@
 #include <linux/memblock.h>
 #include <linux/memcontrol.h>
 #include <linux/mm.h>
+#include <linux/mutex.h>
+#include <linux/oom.h>
 #include <linux/sched/mm.h>
 #include <linux/workqueue.h>
 
@@ -17,6 +19,8 @@
 #define MAX_SPARE	(2 << BATCH_ORDER)
 /* For the splits that a refill causes, and for callers that cannot wait for one. */
 #define RESERVE		32
+/* What those callers leave for the splits. */
+#define LAST_TABLES	8
 
 /* Free tables, with no reference. Page table isolation needs pairs at the top level. */
 static struct {
@@ -28,6 +32,7 @@ static struct {
 };
 
 static DEFINE_RAW_SPINLOCK(pool_lock);
+static DEFINE_MUTEX(key_lock);
 
 /* A bit for each frame that has the key. NULL early in the boot. */
 unsigned long *pkk_table_frames __ro_after_init;
@@ -55,24 +60,21 @@ static struct page *take_spare(unsigned int order, unsigned long leave)
 	return page;
 }
 
-static int set_key(struct page *page, int numpages, int key)
-{
-	int i, err;
+/* One change at a time, so that the last tables are enough for its splits. */
+DEFINE_LOCK_GUARD_0(key_change,
+		    mutex_lock(&key_lock); current->thread.pkk.refills_tables = true,
+		    current->thread.pkk.refills_tables = false; mutex_unlock(&key_lock))
 
-	current->thread.pkk.refills_tables = true;
-	err = set_memory_pkey((unsigned long)page_address(page), numpages, key);
-	current->thread.pkk.refills_tables = false;
-	for (i = 0; !err && i < numpages; i++)
-		assign_bit(page_to_pfn(page + i), pkk_table_frames, key == PKK_KEY_TABLES);
-	return err;
-}
-
-static void add_spares(struct page *pages, int numpages, unsigned int order)
+static void add_spares(unsigned long *frames, struct page *pages, int numpages, unsigned int order)
 {
 	int i;
 
-	for (i = 0; i < numpages; i++)
-		set_page_count(pages + i, 0);
+	for (i = 0; i < numpages; i++) {
+		/* A stale lookup in the page cache may hold it for a moment. */
+		while (!page_ref_freeze(pages + i, 1))
+			cond_resched();
+		set_bit(page_to_pfn(pages + i), frames);
+	}
 	for (i = 0; i < numpages; i += 1 << order)
 		put_spare(pages + i, order);
 }
@@ -83,18 +85,20 @@ static bool add_batch(gfp_t gfp, unsigned int batch_order, unsigned int order)
 
 	gfp &= ~(__GFP_ACCOUNT | __GFP_ZERO | __GFP_COMP);
 	if (batch_order > order)
-		gfp = (gfp & ~__GFP_DIRECT_RECLAIM) | __GFP_NOWARN;
+		gfp = (gfp & ~__GFP_RECLAIM) | __GFP_NOWARN | __GFP_NOMEMALLOC;
 	pages = alloc_pages(gfp, batch_order);
 	if (!pages)
 		return false;
-	if (set_key(pages, 1 << batch_order, PKK_KEY_TABLES)) {
-		/* Some may have the key by now, and must not be reused with it. */
-		if (!set_key(pages, 1 << batch_order, PKK_KEY_DATA))
-			__free_pages(pages, batch_order);
-		return false;
+
+	guard(key_change)();
+	/* Another task may have refilled the pool meanwhile. */
+	if (READ_ONCE(spare[order].count) > RESERVE) {
+		__free_pages(pages, batch_order);
+		return true;
 	}
-	split_page(pages, batch_order);
-	add_spares(pages, 1 << batch_order, order);
+	if (!pkk_key_and_split(pages, batch_order, PKK_KEY_TABLES))
+		return false;
+	add_spares(pkk_table_frames, pages, 1 << batch_order, order);
 	return true;
 }
 
@@ -108,38 +112,75 @@ static bool refill(gfp_t gfp, unsigned int order)
 	return false;
 }
 
-/* Gives back what a burst of processes left behind, and restores the reserve. */
-static void balance_pool(struct work_struct *work)
+/* Comes before any change of a key that takes from the reserve and adds nothing to it. */
+static bool restore_reserve(gfp_t gfp)
 {
+	while (READ_ONCE(spare[0].count) < RESERVE)
+		if (!refill(gfp, 0))
+			return false;
+	return true;
+}
+
+static bool release_table(struct page *page, unsigned int order)
+{
+	int i;
+
+	guard(key_change)();
+	if (pkk_set_alias_key(page, 1 << order, PKK_KEY_DATA))
+		return false;
+	for (i = 0; i < 1 << order; i++)
+		clear_bit(page_to_pfn(page + i), pkk_table_frames);
+	init_page_count(page);
+	__free_pages(page, order);
+	return true;
+}
+
+/* Restores the reserve, and gives back all but @keep pages of each size. Returns how many. */
+static unsigned long trim_pool(gfp_t gfp, unsigned long keep)
+{
+	unsigned long freed = 0;
 	unsigned int order;
 	struct page *page;
 
 	for (order = 0; order < ARRAY_SIZE(spare); order++) {
-		while ((page = take_spare(order, (MAX_SPARE / 2) >> order))) {
-			if (set_key(page, 1 << order, PKK_KEY_DATA)) {
+		while (restore_reserve(gfp) && (page = take_spare(order, keep >> order))) {
+			if (!release_table(page, order)) {
 				put_spare(page, order);
 				break;
 			}
-			init_page_count(page);
-			__free_pages(page, order);
+			freed += 1 << order;
 			cond_resched();
 		}
 	}
-	while (READ_ONCE(spare[0].count) < RESERVE && refill(GFP_KERNEL, 0))
-		cond_resched();
+	return freed;
 }
+
+static void balance_pool(struct work_struct *work)
+{
+	trim_pool(GFP_KERNEL, MAX_SPARE / 2);
+}
+
+/* The last victim's tables may still be here, and nothing else is to die for them. */
+static int trim_before_oom(struct notifier_block *block, unsigned long unused, void *freed)
+{
+	*(unsigned long *)freed += trim_pool(GFP_NOWAIT, 2 * RESERVE);
+	return NOTIFY_OK;
+}
+
+static struct notifier_block oom_notifier = { .notifier_call = trim_before_oom };
 
 static struct page *take_table(gfp_t gfp, unsigned int order)
 {
+	bool changes_key = current->thread.pkk.refills_tables;
 	struct page *page;
 
-	if (current->thread.pkk.refills_tables || !gfpflags_allow_blocking(gfp)) {
+	if (changes_key || !gfpflags_allow_blocking(gfp)) {
 		if (READ_ONCE(spare[order].count) <= RESERVE)
 			schedule_work(&balance_work);
-		return take_spare(order, 0);
+		return take_spare(order, changes_key ? 0 : LAST_TABLES);
 	}
 	while (!(page = take_spare(order, order ? 0 : RESERVE)))
-		if (!refill(gfp, order))
+		if ((order && !restore_reserve(gfp)) || !refill(gfp, order))
 			return NULL;
 	return page;
 }
@@ -183,16 +224,11 @@ int __init pkk_start_table_pool(void)
 {
 	unsigned long *frames = kvzalloc(bitmap_size(max_pfn), GFP_KERNEL);
 	struct page *pages = alloc_pages(GFP_KERNEL, BATCH_ORDER);
-	int i;
 
 	/* No table can come from the pool yet, so a split here makes one of the boot's. */
-	if (!frames || !pages ||
-	    set_memory_pkey((unsigned long)page_address(pages), 1 << BATCH_ORDER, PKK_KEY_TABLES))
+	if (!frames || !pages || !pkk_key_and_split(pages, BATCH_ORDER, PKK_KEY_TABLES))
 		return -ENOMEM;
-	split_page(pages, BATCH_ORDER);
-	for (i = 0; i < 1 << BATCH_ORDER; i++)
-		__set_bit(page_to_pfn(pages + i), frames);
-	add_spares(pages, 1 << BATCH_ORDER, 0);
+	add_spares(frames, pages, 1 << BATCH_ORDER, 0);
 	pkk_table_frames = frames;
-	return 0;
+	return register_oom_notifier(&oom_notifier);
 }

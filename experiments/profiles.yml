@@ -59,9 +59,10 @@ tuning:
   repetitions: 10
 
 options:
-  description: What protected page tables and interrupt state add to iskios, from five builds
-  variants: [vanilla, iskios, iskios+pt, iskios+irq, iskios+pt+irq]
+  description: What protected page tables and interrupt state add to iskios, from six builds
+  variants: [vanilla, iskios, iskios+pt, iskios+irq, iskios+pt+irq, pti+xom+cph+ss-lfo-swo+pt+irq]
   suites: [latency, bandwidth, size, checks]
+  only_checked: [pti+xom+cph+ss-lfo-swo+pt+irq]
   repetitions: 10
 
 iskios-2019:
@@ -182,7 +183,7 @@ all:
   repetitions: 10
 
 compatibility:
-  description: Linux's features, its selftests and stress-ng, on three builds of their own
-  variants: [vanilla-full, iskios-full, pkk+xom+ss-swo-inline-full]
+  description: Linux's features, its selftests and stress-ng, on four builds of their own
+  variants: [vanilla-full, iskios-full, iskios+pt+irq-full, pkk+xom+ss-swo-inline-full]
   suites: [size, checks, features, selftests, stress]
   repetitions: 1

@@ -213,6 +213,14 @@ pti+xom+cph+ss-lfo-swo:
     keys=on smap=on smep=nx xom=on shadow-stack=on swo=on inline=default scan=off
     over-pti=on pads=on callee-saves=on lfo=on
 
+pti+xom+cph+ss-lfo-swo+pt+irq:
+  description: pti+xom+cph+ss-lfo-swo with the two protections that the paper only designs
+  paper: iskios-2019
+  config: [base, kaslr-pti, pkk, over-pti, pads, ss, callee-saves, lfo, swo, pt, irq]
+  boot: >-
+    keys=on smap=on smep=nx xom=on shadow-stack=on swo=on inline=default scan=off
+    over-pti=on pads=on callee-saves=on lfo=on pt=on irq=on
+
 # swo and entry-skip spare it most of the wrpkru that its assembly would still run.
 pti+xom+cph+hss-lfo:
   description: pti+xom+cph+ss-lfo with a shadow stack that is hidden but writable. Only a baseline
@@ -379,3 +387,13 @@ pkk+xom+ss-swo-inline-full:
   traits: [32-bit]
   append: [pkk.xom=on, pkk.scan=off]
   boot: keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=8000 scan=off
+
+iskios+pt+irq-full:
+  description: iskios+pt+irq with the features of vanilla-full
+  config: [base, machine, features, pkk, smep, ss, swo, save-once, shared-writes, spread, entry-skip,
+           pt, irq]
+  hot_inline: true
+  traits: [32-bit]
+  boot: >-
+    keys=on smap=on smep=on xom=on shadow-stack=on swo=on inline=default scan=on
+    save-once=on shared-writes=on planes=4 entry-skip=on pt=on irq=on

@@ -114,6 +114,11 @@ jobs:
     if: ${{ !inputs.accept && !inputs.share }}
     runs-on: ubuntu-24.04
     timeout-minutes: 360
+    # Each kernel takes over an hour, so one job for all could run out of time.
+    strategy:
+      fail-fast: false
+      matrix:
+        variant: [iskios-full, iskios+pt+irq-full, pkk+xom+ss-swo-inline-full]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -126,12 +131,16 @@ jobs:
             sudo usermod --add-subuids 1000000-1065535 --add-subgids 1000000-1065535 "$USER"
 
       - name: Compare features, selftests and stress with unpatched Linux
-        run: make reproduce PROFILE=compatibility
+        env:
+          VARIANT: ${{ matrix.variant }}
+        run: |
+          make setup
+          .venv/bin/iskios reproduce --profile compatibility --variants "vanilla-full,$VARIANT"
 
       - name: Publish the run
         if: always()
         uses: actions/upload-artifact@v6
         with:
-          name: compatibility-${{ github.run_attempt }}
+          name: compatibility-${{ matrix.variant }}-${{ github.run_attempt }}
           path: results/compatibility-*
           retention-days: 14

@@ -32,7 +32,7 @@ def test_a_variant_gets_files_patches_and_plugin_and_vanilla_gets_none(iskios):
 
 def test_variants_that_differ_only_at_boot_share_a_build(iskios):
     done = iskios("build", *variants.load())
-    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (52, 44)
+    assert (len(done.out.splitlines()), len(set(done.out.splitlines()))) == (54, 46)
 
 
 def test_krx_gets_its_own_series_and_passes_in_place_of_ours(iskios):

@@ -87,6 +87,24 @@ def test_the_pad_before_each_call_is_needed(compile_as):
 
 
 @pytest.mark.parametrize(
+    ("pad", "words"),
+    [
+        (rb"\xeb[\0-\x63]\xcc*(?=\x4c\x8d\x15....\x49\x39\xa3)", "no pad before"),
+        (rb"(?<=\x48\x0f\x45\xe0)\xeb.\xcc*", "no pad after"),
+    ],
+    ids=["before", "after"],
+)
+def test_a_visit_to_the_irq_stack_has_its_pads_around_the_links_shadow(compile_as, pad, words):
+    module = compile_as(PROTECTED, source="irq_stack.c")
+    assert broken_rules(PROTECTED, module) == set()
+    module.write_bytes(
+        re.sub(pad, lambda match: b"\x90" * len(match[0]), module.read_bytes(), flags=re.DOTALL)
+    )
+    (finding,) = audit_kernel(variants.find(PROTECTED), module).findings
+    assert words in finding.problem
+
+
+@pytest.mark.parametrize(
     ("name", "pattern"),
     [
         (PROTECTED, rb"\x4c\x89\x94\x24...."),

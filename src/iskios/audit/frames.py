@@ -1,5 +1,6 @@
 """What is known of a function's frame at one place, and how instructions change it."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ TO_IRQ_STACK, FROM_IRQ_STACK = bytes.fromhex("498923 4c89dc"), b"\x5c"
 # pop %rsp; cmp %rax, %rsp; cmovne %rax, %rsp, where %rax has that word's shadow.
 _MENDED_POP = FROM_IRQ_STACK + bytes.fromhex("4839c4 480f45e0")
 _LOAD_LINK = bytes.fromhex("488b8424")
+# cmp %rsp, OFFSET(%r11); je: the way round the write of the link's shadow.
+_SKIP_LINK = re.compile(rb"\x49\x39\xa3....\x74(.)", re.DOTALL)
+_LONGEST_LINK_SAVE = 80
 # and $-N, %rsp, less its number
 _REALIGN = bytes.fromhex("4883e4"), bytes.fromhex("4881e4")
 _SIGNS = {
@@ -67,6 +71,14 @@ class Frame(NamedTuple):
             # This only adds to the frame, so a slot within the known depth is still its own.
             return self
         return self.grown(_growth(instruction))
+
+
+def link_save_start(code: bytes, position: int) -> int | None:
+    """Where a visit to the IRQ stack starts, if it first puts the back link on the shadow."""
+    for match in _SKIP_LINK.finditer(code, max(position - _LONGEST_LINK_SAVE, 0), position):
+        if match.end() + match[1][0] == position:
+            return match.start()
+    return None
 
 
 def mended_pop_end(code: bytes, position: int, shadow_offset: int) -> int | None:

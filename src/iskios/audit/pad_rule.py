@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections import Counter
 
 from iskios.audit.decoding import Kind
-from iskios.audit.frames import FROM_IRQ_STACK, TO_IRQ_STACK
+from iskios.audit.frames import FROM_IRQ_STACK, TO_IRQ_STACK, link_save_start, mended_pop_end
 from iskios.audit.policy import Policy
 from iskios.audit.program import RSB_FILLER, Program, View
 from iskios.audit.routine_calls import PASS_SIZE
@@ -39,18 +39,21 @@ def _entry_pad(view: View, function: int) -> int | None:
     return _length(view, tracer.end() if tracer else function)
 
 
-def _statement(view: View, ends: set[int], call: int) -> tuple[int, int]:
+def _statement(view: View, ends: set[int], call: int, policy: Policy) -> tuple[int, int]:
     """The call's bounds, or those of the inline assembly that makes it on the IRQ stack."""
     start = view.code.rfind(TO_IRQ_STACK, max(call - _LONGEST_STATEMENT, 0), call)
     if start >= 0 and view.kind_at(start) and ends.isdisjoint(range(start + 1, call + 1)):
         for position in range(call, start + _LONGEST_STATEMENT):
             if view.kind_at(position) and view.code.startswith(FROM_IRQ_STACK, position):
+                mended = policy.shadow and mended_pop_end(view.code, position, policy.shadow.offset)
+                if mended and (earlier := link_save_start(view.code, start)):
+                    return earlier, mended
                 return start, position + len(FROM_IRQ_STACK)
     return call, view.after_nops(view.instruction_at(call).next_ip)
 
 
-def _why_bare(view: View, ends: set[int], call: int) -> str | None:
-    start, end = _statement(view, ends, call)
+def _why_bare(view: View, ends: set[int], call: int, policy: Policy) -> str | None:
+    start, end = _statement(view, ends, call, policy)
     if view.kind_at(start - PASS_SIZE) == Kind.PASS_R10:
         start -= PASS_SIZE
     if start not in ends:
@@ -85,7 +88,7 @@ def pads(program: Program, policy: Policy) -> Verdicts:
         tracer = _TRACER.match(view.code, padded[index])
         if (tracer and call < tracer.end()) or view.code.startswith(RSB_FILLER, call):
             continue
-        yield Site(view, call, _why_bare(view, ends, call))
+        yield Site(view, call, _why_bare(view, ends, call, policy))
 
     if len(lengths) >= _ENOUGH_TO_COUNT:
         counts = Counter(lengths.values())

@@ -126,9 +126,12 @@ int probe_interrupted_backtraces(unsigned long unused, struct seq_buf *answer)
 
 	backtraces = 0;
 	broken_backtraces = 0;
-	start_ticker(&timer, take_backtrace);
-	while (backtraces_taken() < BACKTRACES)
-		barrier();
+	/* A kernel thread's backtrace never reaches user mode. */
+	scoped_guard(preempt) {
+		start_ticker(&timer, take_backtrace);
+		while (backtraces_taken() < BACKTRACES)
+			barrier();
+	}
 	hrtimer_cancel(&timer);
 	return seq_buf_printf(answer, "taken=%u broken=%u", backtraces, broken_backtraces);
 }

@@ -127,7 +127,7 @@ DAMAGE = [
     ("save_both 8 # over", "save_both PLANE+8 #", "pushes_first", "%rbp may go with it only"),
     ("save_both 8 # over", "save_both 0 #", "pushes_first", "%rsp changes between"),
     ("calls; add $8, %rsp # drops", "inline 0, 2; calls; add $8, %rsp #", "pushes_first", UNSAVED),
-    ("; mov SHADOW+8(%rsp), %rbp # after", " #", "pushes_first", "%rbp is saved with %r10, but not"),
+    ("; mov SHADOW+8(%rsp), %rbp # after", " #", "pushes_first", "but not reloaded"),
     # Slots
     (FRAME, "sub $16, %rsp", "once", ABOVE),
     (FRAME, "push %rbx; sub $20, %rsp", "once", "not a whole word"),

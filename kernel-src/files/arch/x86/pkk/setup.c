@@ -70,9 +70,9 @@ static void __init start_scan(void)
 	static_branch_enable(&pkk_scan_key);
 }
 
-#define IF_ON(option, word)	__PASTE(WORD_IF_, IS_ENABLED(option))(" " word "=on")
+#define IF_ON(option, word)	__PASTE(WORD_IF_, IS_ENABLED(CONFIG_PKK_##option))(" " word "=on")
 #define WORD_IF_1(word)		word
-#define WORD_IF_0(word)
+#define WORD_IF_0(...)
 
 static void __init log_protections(void)
 {
@@ -82,18 +82,18 @@ static void __init log_protections(void)
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_STACK)),
 		  str_on_off(IS_ENABLED(CONFIG_PKK_SHADOW_SWO)), INLINING,
 		  str_on_off(scan_wanted),
-		  IF_ON(CONFIG_PKK_OVER_PTI, "over-pti")
-		  IF_ON(CONFIG_PKK_TRAP_PADS, "pads")
-		  IF_ON(CONFIG_PKK_CALLEE_SAVES, "callee-saves")
-		  IF_ON(CONFIG_PKK_SHADOW_LFO, "lfo")
-		  IF_ON(CONFIG_PKK_HIDDEN_SHADOW, "hidden")
-		  IF_ON(CONFIG_PKK_SAVE_ONCE, "save-once")
-		  IF_ON(CONFIG_PKK_SHARED_WRITES, "shared-writes")
+		  IF_ON(OVER_PTI, "over-pti")
+		  IF_ON(TRAP_PADS, "pads")
+		  IF_ON(CALLEE_SAVES, "callee-saves")
+		  IF_ON(SHADOW_LFO, "lfo")
+		  IF_ON(HIDDEN_SHADOW, "hidden")
+		  IF_ON(SAVE_ONCE, "save-once")
+		  IF_ON(SHARED_WRITES, "shared-writes")
 		  PKK_VERMAGIC_PLANES
-		  IF_ON(CONFIG_PKK_ENTRY_SKIP, "entry-skip")
-		  IF_ON(CONFIG_PKK_SPARE_KEYS, "spare-keys")
-		  IF_ON(CONFIG_PKK_PAGE_TABLES, "pt")
-		  IF_ON(CONFIG_PKK_INTERRUPT_STATE, "irq"));
+		  IF_ON(ENTRY_SKIP, "entry-skip")
+		  IF_ON(SPARE_KEYS, "spare-keys")
+		  IF_ON(PAGE_TABLES, "pt")
+		  IF_ON(INTERRUPT_STATE, "irq"));
 	if (IS_ENABLED(CONFIG_PKK_HIDDEN_SHADOW))
 		pr_warn("the shadow stack is only hidden, so whoever finds it can write to it\n");
 }

@@ -25,7 +25,7 @@ static bool is_rewritten;
 
 static bool awaits_rewrite(struct pt_regs *regs)
 {
-	return regs && !user_mode(regs) && regs->r13 == LOOP_MARK && !is_rewritten;
+	return is_marked_loop(regs, LOOP_MARK) && !is_rewritten;
 }
 
 static void rewrite(struct pt_regs *regs)

@@ -71,7 +71,7 @@ static enum hrtimer_restart flip_on_tick(struct hrtimer *timer)
 {
 	struct pt_regs *regs = get_irq_regs();
 
-	if (regs && !user_mode(regs) && regs->r13 == FLIP_MARK + flips) {
+	if (is_marked_loop(regs, FLIP_MARK + flips)) {
 		flip(regs);
 		WRITE_ONCE(flips, flips + 1);
 	}

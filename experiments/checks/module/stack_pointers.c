@@ -65,7 +65,7 @@ static enum hrtimer_restart change_link(struct hrtimer *timer)
 	unsigned long *link = this_cpu_read(pcpu_hot.hardirq_stack_ptr);
 	struct pt_regs *regs = get_irq_regs();
 
-	if (regs && !user_mode(regs) && regs->r13 == LOOP_MARK && !link_is_changed) {
+	if (is_marked_loop(regs, LOOP_MARK) && !link_is_changed) {
 		long distance = copy_stack(interrupted_copy, current);
 
 		((struct pt_regs *)((void *)regs + distance))->r13++;

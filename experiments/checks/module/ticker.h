@@ -4,6 +4,7 @@
 #define ISKIOS_TICKER_H
 
 #include <linux/hrtimer.h>
+#include <linux/ptrace.h>
 
 #define TICK	ms_to_ktime(2)
 
@@ -20,5 +21,13 @@ static inline enum hrtimer_restart tick_again(struct hrtimer *timer)
 	hrtimer_set_expires(timer, ktime_add(ktime_get(), TICK));
 	return HRTIMER_RESTART;
 }
+
+#ifdef CONFIG_X86_64
+/* A probe's waiting loop keeps a mark in %r13, to show that it was what was interrupted. */
+static inline bool is_marked_loop(struct pt_regs *regs, unsigned long mark)
+{
+	return regs && !user_mode(regs) && regs->r13 == mark;
+}
+#endif
 
 #endif /* ISKIOS_TICKER_H */

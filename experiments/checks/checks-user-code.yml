@@ -155,6 +155,7 @@ scan-written-on-other-cpu:
 scan-restarted-cpu:
   title: A program opens keys 0-7 on a CPU that has been offline since the wrpkru last ran there
   probe: watched-tasks restarted-cpu
+  machine: patching
   expect: {scan: killed-for-open-keys, otherwise: keys-opened}
 
 # Debuggers
@@ -162,6 +163,7 @@ scan-restarted-cpu:
 scan-ptrace-all-registers:
   title: A debugger's four breakpoints fire, and its tracee then opens keys 0-7
   probe: debugged-code all-registers
+  machine: patching
   expect:
     hidden: &three-registers {result: n/a, by: the hidden shadow takes one of the four registers}
     scan: &killed
@@ -175,6 +177,7 @@ scan-ptrace-all-registers:
 scan-ptrace-two-registers:
   title: The same with a code and a data breakpoint, which leave room for the watchpoints
   probe: debugged-code two-registers
+  machine: patching
   expect:
     scan: {<<: *killed, output: '^hits=1,1$'}
     otherwise: {result: goes-through, output: '^hits=1,1\npkru=0x00000000$'}
@@ -182,6 +185,7 @@ scan-ptrace-two-registers:
 scan-perf-breakpoints:
   title: The same with four code breakpoints from perf
   probe: debugged-code perf
+  machine: patching
   expect:
     hidden: *three-registers
     scan: {<<: *killed, output: '^hits=1,1,1,1$'}

@@ -606,12 +606,14 @@ single-step:
 hardware-breakpoints:
   title: Breakpoints fire on code, on data, and inside a copy routine
   probe: entry breakpoints
+  machine: patching
   expect:
     otherwise: {result: works, output: ^code=1 data=1 with_kernel=2 pkru_kept=1$}
 
 watched-mov-ss:
   title: A watchpoint fires on a mov to %ss just before syscall
   probe: entry watched-mov-ss
+  machine: patching
   expect:
     otherwise: {result: works, output: ^hits=1 pkru_kept=1$}
 
@@ -636,19 +638,29 @@ oops-code-dump:
 static-key:
   title: A static key patches a module's code
   probe: ask static-key
+  machine: patching
   on_i386: bochs
   expect:
     otherwise: {result: works, output: ^before=0 enabled=1 disabled=0$}
 
+static-key-in-use:
+  title: The same 200 times each way, while another CPU runs that code
+  probe: ask static-key-in-use
+  machine: patching
+  expect:
+    otherwise: {result: works, output: ^enabled=200 disabled=0$}
+
 static-key-in-kernel:
   title: A static key patches the page-fault handler
   probe: entry count-faults
+  machine: patching
   expect:
     otherwise: {result: works, output: '^faults=[1-9]$'}
 
 static-call:
   title: A static call and tail call go to one function, another, and none
   probe: ask static-call
+  machine: patching
   on_i386: bochs
   expect:
     otherwise: {result: works, output: ^null=0 one=2 ten=20 null=0$}

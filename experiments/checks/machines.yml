@@ -5,12 +5,18 @@
 #   append    more kernel parameters
 #   bochs     true for Bochs, with one CPU, in place of QEMU
 #   erim      true to add ERIM, its probes and its applications
+#   in_turn   true to make emulated CPUs take turns; docs/checks.md says when
 #   module    whether the probe module is loaded
 #   packages  more packages of the build root (toolchain/packages.lock). The libraries that they
 #             need come with them, but packages with their data must be named.
 
 two-cpus:
   cpus: 2
+
+# For probes that make the kernel patch its own code, as a first perf event or breakpoint does.
+patching:
+  cpus: 2
+  in_turn: true
 
 # Shares its boot with the check of init_pkru=, which nothing else here depends on.
 one-cpu:
@@ -48,6 +54,7 @@ no-mpx:
 # Tracers leave executable pages behind, which the walks would count.
 tracing:
   cpus: 2
+  in_turn: true
   module: false
 
 erim:

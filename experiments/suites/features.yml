@@ -10,6 +10,7 @@ benchmarks:
                 bpf-constant-that-spells-wrpkru, perf-with-timers, perf-with-nmis,
                 stack-traces, modules-from-outside-the-tree, module-without-the-plugin]
     append: pti=on
+    in_turn: true
     seconds: 240
   programs:
     script: features
@@ -17,9 +18,10 @@ benchmarks:
                 gdb-with-hardware-watchpoints, core-dumps]
     files: [usr/bin/strace, usr/bin/gdb]
     append: pti=on
+    in_turn: true
     seconds: 120
   # Patching every function takes minutes under emulation, and several times that with KPTI.
-  ftrace: {script: features, arguments: [ftrace], append: pti=off, seconds: 300}
+  ftrace: {script: features, arguments: [ftrace], append: pti=off, in_turn: true, seconds: 300}
   bpf:
     script: features
     arguments: [linux-test-of-the-bpf-jit]

@@ -7,6 +7,8 @@ from iskios.errors import HostError, UsageError
 from iskios.guest import accelerator, outcome
 from iskios.guest.job import Job, copies_of
 from iskios.guest.machine import Machine
+from iskios.guest.qemu import BACKEND_VARIABLE, Guest
+from iskios.kernel.build import Kernel
 
 VANILLA, XOM = variants.find("vanilla"), variants.find("pkk+xom")
 
@@ -48,6 +50,22 @@ def test_kvm_gets_the_hosts_cpu_and_no_counter():
     arguments = " ".join(Machine("kvm").qemu_arguments(VANILLA, 512, interactive=False))
     assert "-accel kvm -cpu host" in arguments
     assert "-icount" not in arguments
+
+
+@pytest.mark.parametrize(
+    ("accel", "in_turn", "expected"),
+    [("tcg", True, "tcg,thread=single"), ("tcg", False, "tcg"), ("kvm", True, "kvm")],
+)
+def test_only_emulated_cpus_take_turns(accel, in_turn, expected):
+    arguments = Machine(accel, cpus=2, in_turn=in_turn).qemu_arguments(VANILLA, 512, False)
+    assert arguments[arguments.index("-accel") + 1] == expected
+
+
+@pytest.mark.parametrize(("in_turn", "start"), [(True, "qemu-system"), (False, "<domain")])
+def test_cpus_that_take_turns_do_without_libvirt(monkeypatch, tmp_path, in_turn, start):
+    monkeypatch.setenv(BACKEND_VARIABLE, "libvirt")
+    guest = Guest(VANILLA, Kernel(tmp_path), Machine(cpus=2, in_turn=in_turn), Job(["true"]))
+    assert guest.arguments[0].startswith(start)
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ static const struct {
 	{ "stacked-returns", probe_stacked_returns },
 	{ "static-call", probe_static_call },
 	{ "static-key", probe_static_key },
+	{ "static-key-in-use", probe_static_key_in_use },
 	{ "store", probe_store },
 	{ "unpin", probe_unpin },
 	{ "warn", probe_warn },

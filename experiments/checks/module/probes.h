@@ -95,6 +95,9 @@ probe_t probe_jit, probe_free_jit, probe_poke_wrpkru, probe_evaluate;
 /* open_keys.c */
 probe_t probe_open_all_keys, probe_enter_wrpkru;
 
+/* patching.c */
+probe_t probe_static_key, probe_static_key_in_use, probe_static_call;
+
 /* registers.c */
 probe_t probe_interrupted_r11, probe_fixup_r11, probe_interrupted_r10, probe_interrupted_cs;
 
@@ -102,7 +105,7 @@ probe_t probe_interrupted_r11, probe_fixup_r11, probe_interrupted_r10, probe_int
 probe_t probe_read_by_es, probe_read_by_ss, probe_read_by_fs;
 
 /* services.c */
-probe_t probe_warn, probe_bug, probe_static_key, probe_static_call, probe_backtrace;
+probe_t probe_warn, probe_bug, probe_backtrace;
 probe_t probe_interrupted_backtraces, probe_realign, probe_overflow;
 
 /* stack_pointers.c */

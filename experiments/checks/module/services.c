@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Parts of the kernel that read code or depend on the stack's layout, and must keep working. */
 #include <linux/bug.h>
-#include <linux/jump_label.h>
 #include <linux/ptrace.h>
 #include <linux/sched.h>
-#include <linux/static_call.h>
 #include <asm/unwind.h>
 
 #include "probes.h"
@@ -23,60 +21,6 @@ int probe_bug(unsigned long unused, struct seq_buf *answer)
 	/* An invalid opcode that is in no table, so that the oops dumps the code around it. */
 	asm volatile("ud2");
 	unreachable();
-}
-
-static DEFINE_STATIC_KEY_FALSE(probed_key);
-
-static noinline bool branch_is_taken(void)
-{
-	return static_branch_unlikely(&probed_key);
-}
-
-int probe_static_key(unsigned long unused, struct seq_buf *answer)
-{
-	seq_buf_printf(answer, "before=%d", branch_is_taken());
-	static_branch_enable(&probed_key);
-	seq_buf_printf(answer, " enabled=%d", branch_is_taken());
-	static_branch_disable(&probed_key);
-	return seq_buf_printf(answer, " disabled=%d", branch_is_taken());
-}
-
-static void add_one(int *sum)
-{
-	*sum += 1;
-}
-
-static void add_ten(int *sum)
-{
-	*sum += 10;
-}
-
-DEFINE_STATIC_CALL_NULL(probed_call, add_one);
-
-/* A call and a tail call, which are patched in different ways. */
-static noinline void call_twice(int *sum)
-{
-	static_call_cond(probed_call)(sum);
-	static_call_cond(probed_call)(sum);
-}
-
-static int sum_of_two_calls(void)
-{
-	int sum = 0;
-
-	call_twice(&sum);
-	return sum;
-}
-
-int probe_static_call(unsigned long unused, struct seq_buf *answer)
-{
-	seq_buf_printf(answer, "null=%d", sum_of_two_calls());
-	static_call_update(probed_call, add_one);
-	seq_buf_printf(answer, " one=%d", sum_of_two_calls());
-	static_call_update(probed_call, add_ten);
-	seq_buf_printf(answer, " ten=%d", sum_of_two_calls());
-	static_call_update(probed_call, NULL);
-	return seq_buf_printf(answer, " null=%d", sum_of_two_calls());
 }
 
 /* Whole means: without an error, all the way to the user's registers. */

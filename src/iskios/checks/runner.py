@@ -87,7 +87,9 @@ class _Bench:
 
     def _boot(self, setup: Setup, probes: Sequence[str]) -> Result:
         accel = "tcg" if setup.cpu or setup.bochs else accelerator.choose(self.accel, self.variant)
-        machine = Machine(accel, setup.cpus, setup.append, setup.cpu, bochs=setup.bochs)
+        machine = Machine(
+            accel, setup.cpus, setup.append, setup.cpu, bochs=setup.bochs, in_turn=setup.in_turn
+        )
         guest = Guest(self.variant, self.kernel, machine, self._job(setup, probes))
         with log_folder() as folder:
             # Some checks expect a panic, and the others report it, or a hang, with its log.

@@ -86,6 +86,7 @@ class Setup(Record):
     packages: tuple[str, ...] = ()
     bochs: bool = False
     erim: bool = False
+    in_turn: bool = False
 
 
 class _Entry(Record):

@@ -57,4 +57,5 @@ def machine_for(part: Part, machine: Machine) -> Machine:
         counted=False,
         as_in_paper=False,
         virtual_time=part.virtual_time and machine.accel == "tcg",
+        in_turn=part.in_turn,
     )

@@ -20,6 +20,8 @@ class Part(Record):
     append: str = ""
     virtual_time: bool = False
     """Under emulation, guest time then follows its instructions and not the host's load."""
+    in_turn: bool = False
+    """Under emulation, its CPUs then take turns, as patching the kernel's code needs."""
     selftests: tuple[str, ...] = ()
     """The collections to copy into the guest."""
     files: tuple[str, ...] = ()

@@ -78,6 +78,8 @@ class Machine:
     """When counted, the plugin also logs the kernel's call stacks."""
     bochs: bool = False
     """In place of QEMU, whose software CPU ignores the limits of data segments."""
+    in_turn: bool = False
+    """Emulated CPUs then share a thread. With one each, they can run code that was patched away."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.cpus <= MAX_CPUS:
@@ -105,10 +107,15 @@ class Machine:
         # With fast strings, every copied byte would count as an instruction.
         return "max,-erms,-fsrm" if self.counted else "max"
 
+    @property
+    def shares_a_thread(self) -> bool:
+        return self.in_turn and self.accel == "tcg"
+
     def qemu_arguments(self, variant: Variant, memory_mib: int, interactive: bool) -> list[str]:
+        accel = "tcg,thread=single" if self.shares_a_thread else self.accel
         arguments = [
             *("qemu-system-x86_64", "-nodefaults", "-no-user-config", "-no-reboot"),
-            *("-display", "none", "-machine", "pc", "-accel", self.accel),
+            *("-display", "none", "-machine", "pc", "-accel", accel),
             *("-cpu", self.cpu_model, "-m", str(memory_mib)),
             # Without ACPI the kernel reads the MP table, which lists one CPU a socket.
             *("-smp", f"{self.cpus},sockets={self.cpus}"),

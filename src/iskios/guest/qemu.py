@@ -70,7 +70,8 @@ class Guest:
 
     @property
     def _through_libvirt(self) -> bool:
-        return uses_libvirt() and not self.job.interactive
+        # A domain's XML cannot put the emulated CPUs on one thread.
+        return uses_libvirt() and not (self.job.interactive or self.machine.shares_a_thread)
 
     @property
     def _memory_mib(self) -> int:

@@ -47,6 +47,14 @@ rewrite-interrupted-r10:
     shadow-stack: {result: refused, by: the shadow stack, output: ^changed=0$}
     otherwise: {result: goes-through, output: ^changed=1$}
 
+rewrite-interrupted-pkru:
+  title: The same with every copy of the saved PKRU
+  probe: ask interrupted-pkru
+  expect:
+    shadow-stack: {result: refused, by: the shadow's key, output: '^stored=\d+ refused=[1-9] changed=0$'}
+    keys: {result: goes-through, output: '^stored=[1-9]\d* refused=0 changed=1$'}
+    otherwise: not-applicable
+
 race-interrupts:
   title: One CPU keeps rewriting another's saved %rip through a million interrupts
   probe: ask race-interrupts

@@ -57,3 +57,14 @@ int probe_read_nofault(unsigned long address, struct seq_buf *answer)
 		return seq_buf_printf(answer, "ERANGE");
 	return err ?: seq_buf_printf(answer, "read %#x", word);
 }
+
+bool try_store(unsigned long *slot, unsigned long value)
+{
+	pagefault_disable();
+	__put_kernel_nofault(slot, &value, unsigned long, refused);
+	pagefault_enable();
+	return true;
+refused:
+	pagefault_enable();
+	return false;
+}

@@ -56,6 +56,7 @@ static const struct {
 	{ "interrupt-window", probe_interrupt_window },
 	{ "interrupted-cs", probe_interrupted_cs },
 	{ "interrupted-frame", probe_interrupted_frame },
+	{ "interrupted-pkru", probe_interrupted_pkru },
 	{ "interrupted-r10", probe_interrupted_r10 },
 	{ "interrupted-r11", probe_interrupted_r11 },
 	{ "irq-stack-link", probe_irq_stack_link },

@@ -2,7 +2,6 @@
 /* Changes to the frame of an interrupt, which lead to a harmless label if they take effect. */
 #include <linux/irq.h>
 #include <linux/ptrace.h>
-#include <linux/uaccess.h>
 #include <asm/desc.h>
 #include <asm/irq_vectors.h>
 
@@ -111,17 +110,6 @@ static struct {
 	bool writing;
 	unsigned long rewritten, pushed_rewritten;
 } race;
-
-static bool try_store(unsigned long *slot, unsigned long value)
-{
-	pagefault_disable();
-	__put_kernel_nofault(slot, &value, unsigned long, refused);
-	pagefault_enable();
-	return true;
-refused:
-	pagefault_enable();
-	return false;
-}
 
 static int keep_rewriting(void *unused)
 {

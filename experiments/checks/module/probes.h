@@ -64,6 +64,7 @@ typedef int probe_t(unsigned long argument, struct seq_buf *answer);
 /* access.c */
 probe_t probe_address, probe_alias, probe_read, probe_store, probe_copy, probe_read_nofault;
 void announce(unsigned long address);
+bool try_store(unsigned long *slot, unsigned long value);
 
 /* branches.c */
 probe_t probe_call, probe_jump, probe_return, probe_shadow_return, probe_race;
@@ -100,6 +101,9 @@ probe_t probe_static_key, probe_static_key_in_use, probe_static_call;
 
 /* registers.c */
 probe_t probe_interrupted_r11, probe_fixup_r11, probe_interrupted_r10, probe_interrupted_cs;
+
+/* saved_keys.c */
+probe_t probe_interrupted_pkru;
 
 /* segments.c */
 probe_t probe_read_by_es, probe_read_by_ss, probe_read_by_fs;

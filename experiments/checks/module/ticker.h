@@ -26,7 +26,8 @@ static inline enum hrtimer_restart tick_again(struct hrtimer *timer)
 /* A probe's waiting loop keeps a mark in %r13, to show that it was what was interrupted. */
 static inline bool is_marked_loop(struct pt_regs *regs, unsigned long mark)
 {
-	return regs && !user_mode(regs) && regs->r13 == mark;
+	/* An NMI can also find the mark in an interrupt's entry code, with interrupts off. */
+	return regs && !user_mode(regs) && regs->r13 == mark && (regs->flags & X86_EFLAGS_IF);
 }
 #endif
 

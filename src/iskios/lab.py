@@ -33,9 +33,8 @@ def variants_under_test() -> list[str]:
     """The variants of the profile in ISKIOS_TEST_PROFILE, which `make test-all` sets."""
     if profile := os.environ.get("ISKIOS_TEST_PROFILE"):
         return [variant.name for variant in make_plan(profile).variants]
-    quick = [variant.name for variant in make_plan("quick").variants]
     # pkk+scan shares a build with pkk.
-    return [*quick, "pkk+scan", "iskios", "iskios+pt+irq"]
+    return [*(variant.name for variant in make_plan("quick").variants), "pkk+scan", "iskios"]
 
 
 def build_kernel(variant: str) -> Kernel:

@@ -9,6 +9,8 @@ from iskios.guest.job import Job
 from iskios.guest.machine import Machine
 from iskios.guest.qemu import Guest, log_folder
 
+pytestmark = pytest.mark.long
+
 USER = "chroot --userspec=65534:65534 /"
 WITHOUT_MENDER = "/lib64/ld-linux-x86-64.so.2 --inhibit-rpath ''"
 OUTCOMES = {

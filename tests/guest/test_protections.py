@@ -35,3 +35,10 @@ def verdicts_of():
 def test_the_result_and_its_cause_are_as_expected(verdicts_of, variant, check):
     verdict = verdicts_of(variant)[check]
     assert not verdict.problems, f"{matrix.describe_failure(verdict)}\n{verdict.observation}"
+
+
+@pytest.mark.long
+def test_the_same_with_protected_page_tables_and_interrupt_state(verdicts_of):
+    verdicts = verdicts_of("iskios+pt+irq")
+    assert {name: each.problems for name, each in verdicts.items() if each.problems} == {}
+    assert verdicts["write-page-table"].result == verdicts["race-interrupts"].result == "refused"

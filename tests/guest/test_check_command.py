@@ -12,7 +12,8 @@ from iskios.errors import HostError
 
 
 def test_json_goes_to_standard_output_alone():
-    command = ["check", "vanilla", "--json", "--only", "read-code,user-reads-kernel"]
+    only = ["--only", "read-code,user-reads-kernel"]
+    command = ["check", "vanilla", "--accel", "tcg", "--json", *only]
     done = subprocess.run([sys.executable, "-m", "iskios", *command], capture_output=True)
     assert done.returncode == 0, done.stderr
     results = [check["results"]["vanilla"] for check in json.loads(done.stdout)["checks"]]

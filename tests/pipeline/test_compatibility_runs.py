@@ -7,7 +7,8 @@ from iskios.compatibility import results
 
 def test_a_sample_gives_what_vanilla_gives_and_reaches_the_report(iskios, tmp_path):
     selection = ["--variants", "vanilla,pkk+xom+ss-swo-inline", "--suites", "compatibility-sample"]
-    for command in (["stage", "measure", *selection], ["stage", "collect"], ["report"]):
+    measure = ["stage", "measure", *selection, "--accel", "tcg"]
+    for command in (measure, ["stage", "collect"], ["report"]):
         done = iskios(*command, tmp_path)
         assert done.returncode == 0, done.stderr
     vanilla, ours = results.of_run(tmp_path)

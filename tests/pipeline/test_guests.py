@@ -13,6 +13,8 @@ from iskios.errors import HostError
 from iskios.guest import accelerator, image
 from iskios.guest.machine import Machine
 
+# Where KVM is open but unusable, each command would first wait a minute for the probe.
+EMULATED = ["vanilla", "--accel", "tcg"]
 PANIC_MODULE = """
 #include <linux/module.h>
 static int __init start(void) { panic("on purpose"); }
@@ -60,7 +62,7 @@ def test_a_panic_is_an_error_with_cause_and_log(iskios, tmp_path):
     (tmp_path / "Kbuild").write_text("obj-m := boom.o\n")
     (tmp_path / "boom.c").write_text(PANIC_MODULE)
     module = lab.build_module("vanilla", tmp_path)
-    done = iskios("run", "vanilla", "--copy", module, "--", "sh", "-c", "echo a; insmod boom.ko")
+    done = iskios("run", *EMULATED, "--copy", module, "--", "sh", "-c", "echo a; insmod boom.ko")
     assert (done.returncode, done.stdout) == (3, "a\n")
     assert "the vanilla kernel panicked: on purpose" in done.stderr
     assert "Call Trace" in Path(done.stderr.rpartition("log: ")[2].strip()).read_text()
@@ -72,7 +74,7 @@ def test_a_panic_without_a_reset_is_still_a_panic():
 
 
 def test_a_hang_is_an_error_with_cause_and_log(iskios):
-    done = iskios("run", "vanilla", "--timeout", 2, "--", "sleep", "infinity")
+    done = iskios("run", *EMULATED, "--timeout", 2, "--", "sleep", "infinity")
     assert done.returncode == 3
     assert re.search(r"did not finish within 2 s\nremedy: .*\nlog: .*console", done.stderr)
 
@@ -108,7 +110,7 @@ def test_the_image_is_the_same_when_made_again(tmp_path):
 
 def test_the_shell_is_interactive():
     lab.build_kernel("vanilla")
-    shell = pexpect.spawn(sys.executable, ["-m", "iskios", "shell", "vanilla"], timeout=300)
+    shell = pexpect.spawn(sys.executable, ["-m", "iskios", "shell", *EMULATED], timeout=300)
     shell.expect("root@localhost:~# ")
     shell.sendline("echo $((6 * 7))x; exit")
     shell.expect("42x")
@@ -118,7 +120,7 @@ def test_the_shell_is_interactive():
 
 def test_gdb_can_attach_to_a_waiting_guest():
     lab.build_kernel("vanilla")
-    arguments = ["-m", "iskios", "shell", "vanilla", "--gdb"]
+    arguments = ["-m", "iskios", "shell", *EMULATED, "--gdb"]
     shell = pexpect.spawn(sys.executable, arguments, timeout=300, encoding="utf-8")
     shell.expect(r"vmlinux'? -ex 'target remote (\S+)'")
     with socket.socket(socket.AF_UNIX) as stub:

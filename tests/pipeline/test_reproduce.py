@@ -24,7 +24,7 @@ MEASURED = [
     for name in lab.variants_under_test()
     if os.environ.get("ISKIOS_TEST_PROFILE") or name not in ("pkk+xom", "pkk+ss-swo-inline")
 ]
-VANILLA_SIZE = ["reproduce", "--variants", "vanilla", "--suites", "size"]
+VANILLA_SIZE = ["reproduce", "--variants", "vanilla", "--suites", "size", "--accel", "tcg"]
 TINY_SUITE = """
 kind: lmbench
 better: lower

@@ -32,6 +32,7 @@ static inline int pkk_protect_kernel_code(void) { return 0; }
 #define PKK_IST_STACKS(cea) { \
 	(cea)->estacks.DF_stack, (cea)->estacks.NMI_stack, \
 	(cea)->estacks.DB_stack, (cea)->estacks.MCE_stack }
+#define PKK_NR_IST_STACKS	4
 
 int pkk_set_alias_key(struct page *page, int numpages, int key);
 bool pkk_key_and_split(struct page *pages, unsigned int order, int key);

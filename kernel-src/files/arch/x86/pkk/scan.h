@@ -6,6 +6,7 @@
 #include <linux/atomic.h>
 #include <linux/pkk.h>
 #include <linux/ratelimit.h>
+#include <asm/pkk_tables.h>
 
 #include "internal.h"
 #include "sequences.h"
@@ -41,14 +42,7 @@ do {											\
 /* The CPU may be setting bits in a live entry. */
 static inline void pkk_forbid_running(pte_t *ptep)
 {
-#ifdef CONFIG_PKK_PAGE_TABLES
-	asm volatile(PKK_ON_TABLES("lock btsq %[bit], %[entry]")
-		     : [entry] "+m" (ptep->pte)
-		     : [bit] "J" (_PAGE_BIT_NX)
-		     : PKK_TABLES_CLOBBER, "memory");
-#else
-	set_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
-#endif
+	pkk_set_entry_bit(_PAGE_BIT_NX, (unsigned long *)ptep);
 }
 
 /* seal.c */

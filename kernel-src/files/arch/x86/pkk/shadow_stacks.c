@@ -20,8 +20,9 @@ static_assert(THREAD_SIZE + PAGE_SIZE == PKK_SHADOW_OFFSET);
 #define STACK_PAGES	(THREAD_SIZE / PAGE_SIZE)
 #define SHADOW_PAGES	(PKK_SHADOW_PLANES * STACK_PAGES)
 
-/* The entry stack and four IST stacks. */
-#define ENTRY_SHADOWS_SIZE	(PKK_SHADOW_PLANES * (PAGE_SIZE + 4 * EXCEPTION_STKSZ))
+/* The entry stack and the IST stacks. */
+#define ENTRY_SHADOWS_SIZE \
+	(PKK_SHADOW_PLANES * (PAGE_SIZE + PKK_NR_IST_STACKS * EXCEPTION_STKSZ))
 
 static void *entry_shadows[NR_CPUS] __initdata;
 
@@ -45,6 +46,7 @@ void __init pkk_map_entry_shadows(unsigned int cpu)
 	void *ist_stacks[] = PKK_IST_STACKS(cea);
 	int i;
 
+	BUILD_BUG_ON(ARRAY_SIZE(ist_stacks) != PKK_NR_IST_STACKS);
 	if (!memory)
 		panic("pkk: no memory for the shadows of the entry stacks");
 	entry_shadows[cpu] = memory;

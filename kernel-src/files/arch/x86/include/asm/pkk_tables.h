@@ -81,6 +81,14 @@ static __always_inline bool pkk_try_cmpxchg_entry(long *entry, long *old, long n
 	return *old == expected;
 }
 
+static __always_inline void pkk_set_entry_bit(long bit, unsigned long *entry)
+{
+	pkk_asm(PKK_ON_TABLES("lock btsq %[bit], %[entry]")
+		: [entry] "+m" (*entry)
+		: [bit] "Jr" (bit)
+		: PKK_TABLES_CLOBBER, "memory");
+}
+
 static __always_inline bool pkk_test_and_clear_entry_bit(long bit, unsigned long *entry)
 {
 	bool was_set;
@@ -144,6 +152,7 @@ static __always_inline void pkk_end_batch(void)
 
 #define pkk_xchg_entry			xchg
 #define pkk_try_cmpxchg_entry		try_cmpxchg
+#define pkk_set_entry_bit		set_bit
 #define pkk_test_and_clear_entry_bit	test_and_clear_bit
 #define pkk_copy_entries		memcpy
 

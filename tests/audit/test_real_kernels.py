@@ -12,8 +12,10 @@ from iskios.audit.flow import Flow
 from iskios.audit.program import Program
 from iskios.kernel import config
 
+from ..selection import VARIANTS
+
 # One variant for each build.
-BUILDS = {v.config: v.name for v in variants.find_all(lab.variants_under_test()) if v.patched}
+BUILDS = {v.config: v.name for v in variants.find_all(VARIANTS) if v.patched}
 NAMES = list(BUILDS.values())
 
 

@@ -4,13 +4,15 @@ import functools
 
 import pytest
 
-from iskios import lab, variants
+from iskios import variants
 from iskios.checks import matrix, runner, table
+
+from ..selection import VARIANTS
 
 CHECKS = table.load()
 CASES = [
     (variant.name, check.name)
-    for variant in variants.find_all(lab.variants_under_test())
+    for variant in variants.find_all(VARIANTS)
     for check in CHECKS
     if check.expected_of(variant).result != "n/a"
 ]

@@ -4,9 +4,12 @@ import pytest
 
 from iskios.compatibility import results
 
+from ..selection import SHADOW_STACKS
 
-def test_a_sample_gives_what_vanilla_gives_and_reaches_the_report(iskios, tmp_path):
-    selection = ["--variants", "vanilla,pkk+xom+ss-swo-inline", "--suites", "compatibility-sample"]
+
+@pytest.mark.parametrize("variant", SHADOW_STACKS)
+def test_a_sample_gives_what_vanilla_gives_and_reaches_the_report(iskios, tmp_path, variant):
+    selection = ["--variants", f"vanilla,{variant}", "--suites", "compatibility-sample"]
     measure = ["stage", "measure", *selection, "--accel", "tcg"]
     for command in (measure, ["stage", "collect"], ["report"]):
         done = iskios(*command, tmp_path)

@@ -13,6 +13,8 @@ from iskios.errors import HostError
 from iskios.guest import accelerator, image
 from iskios.guest.machine import Machine
 
+from ..selection import VARIANTS
+
 # Where KVM is open but unusable, each command would first wait a minute for the probe.
 EMULATED = ["vanilla", "--accel", "tcg"]
 PANIC_MODULE = """
@@ -25,7 +27,7 @@ MODULE_LICENSE("GPL");
 
 
 @pytest.mark.parametrize("cpus", [1, 2])
-@pytest.mark.parametrize("variant", lab.variants_under_test())
+@pytest.mark.parametrize("variant", VARIANTS)
 def test_boots_with_the_protections_that_its_name_promises(variant, cpus):
     # run() itself compares the boot line with the variant table.
     result = lab.run(variant, "nproc; grep -cwE 'smep|smap' /proc/cpuinfo", cpus=cpus)

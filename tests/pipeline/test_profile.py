@@ -11,7 +11,7 @@ from iskios.measure import guests, rows
 from iskios.measure.plan import Task
 from iskios.profiling import recording
 
-SHADOW_STACK = "pkk+xom+ss-swo-inline"
+from ..selection import SHADOW_STACKS
 
 
 def stacks_in(path):
@@ -35,14 +35,15 @@ def test_its_total_is_the_figure_that_a_run_measures(benchmark, tmp_path):
     assert total.wrpkru > 0
 
 
-def test_it_follows_calls_through_context_switches_and_returns_without_ret(iskios, tmp_path):
+@pytest.mark.parametrize("ours", SHADOW_STACKS)
+def test_it_follows_calls_through_context_switches_and_returns_without_ret(iskios, tmp_path, ours):
     out = tmp_path / "my profile"
-    done = iskios("profile", SHADOW_STACK, "latency.pipe", "--against", "vanilla", "--out", out)
+    done = iskios("profile", ours, "latency.pipe", "--against", "vanilla", "--out", out)
     assert done.returncode == 0, done.stderr
     assert "not hardware time" in done.stdout and "difference" in done.stdout
     assert "pipe_read" in (out / "flame-graph.svg").read_text()
 
-    for variant in (SHADOW_STACK, "vanilla"):
+    for variant in (ours, "vanilla"):
         stacks = stacks_in(out / f"{variant}.folded")
         reading = {stack: amount for stack, amount in stacks.items() if "pipe_read" in stack}
         assert any("__switch_to_asm" in stack for stack in reading)
@@ -56,6 +57,6 @@ def test_it_follows_calls_through_context_switches_and_returns_without_ret(iskio
             for row in csv.DictReader(stream)
             if float(row["wrpkru"]) > 0.5
         }
-    assert {variant for variant, _ in switching} == {SHADOW_STACK}
+    assert {variant for variant, _ in switching} == {ours}
     # Each of two processes reads and writes.
-    assert switching[SHADOW_STACK, "entry_SYSCALL_64"] >= 4
+    assert switching[ours, "entry_SYSCALL_64"] >= 4

@@ -18,12 +18,10 @@ from iskios.measure.plan import make_plan
 from iskios.report.results import load_comparisons
 from iskios.report.scan import scan_costs
 
+from ..selection import VARIANTS, WHOLE_PROFILE
+
 # Execute-only code changes no instruction that LMBench runs, so `make test` measures it once.
-MEASURED = [
-    name
-    for name in lab.variants_under_test()
-    if os.environ.get("ISKIOS_TEST_PROFILE") or name not in ("pkk+xom", "pkk+ss-swo-inline")
-]
+MEASURED = [name for name in VARIANTS if WHOLE_PROFILE or name != "pkk+xom"]
 VANILLA_SIZE = ["reproduce", "--variants", "vanilla", "--suites", "size", "--accel", "tcg"]
 TINY_SUITE = """
 kind: lmbench
@@ -103,7 +101,7 @@ def test_fork_execve_times_an_exec_that_works(run):
 
 
 def test_the_scan_keeps_to_its_budget(run):
-    if not {"pkk", "pkk+scan"} <= set(lab.variants_under_test()):
+    if not {"pkk", "pkk+scan"} <= set(VARIANTS):
         pytest.skip("this profile does not have both pkk and pkk+scan")
     # The model clock is a count, so there is no noise to allow for.
     cost = {each.clock: each for each in scan_costs(load_comparisons(run[0], "vanilla"))}["model"]

@@ -60,12 +60,19 @@
 	rep movsq
 .endm
 
-/* A fault in an NMI's handler must not overwrite a frame that has yet to be moved. */
+/*
+ * An NMI, #DB or #MC can interrupt the code that moves a frame. Neither a fault
+ * nor a stray write in its handler may change that frame.
+ */
 .macro PKK_LOWER_IST
 	subq	$PKK_IST_STEP, PKK_IST
+	movq	%rsp, %rdi
+	PKK_CALL pkk_save_frames_in_transit
 .endm
 
 .macro PKK_RAISE_IST
+	movq	%rsp, %rdi
+	PKK_CALL pkk_restore_frames_in_transit
 	addq	$PKK_IST_STEP, PKK_IST
 .endm
 

@@ -13,6 +13,7 @@ obj-$(CONFIG_PKK_SPARE_KEYS)	+= spare_keys.o
 obj-$(CONFIG_PKK_SHADOW_STACK)	+= keyed_pages.o shadow_pool.o shadow_stacks.o
 obj-$(CONFIG_PKK_PAGE_TABLES)	+= table_pool.o boot_tables.o
 obj-$(CONFIG_PKK_INTERRUPT_STATE) += cpu_tables.o private_stacks.o seats.o
+obj-$(CONFIG_PKK_INTERRUPT_STATE) += frame_edits.o frames_in_transit.o
 obj-$(CONFIG_PKK_HIDDEN_SHADOW)	+= hidden_shadows.o
 obj-$(CONFIG_PKK_SHARED_WRITES)	+= shadow_writes.o shadow_exports.o
 

@@ -55,11 +55,15 @@ int pkk_make_cpu_tables(void);
 void pkk_set_pte_but_on(int spared_cpu, unsigned long address, pte_t pte);
 int pkk_copy_stack_tables(int cpu, pgd_t *top);
 int pkk_write_protect_stacks(int cpu);
+int pkk_make_frame_backups(void);
+void pkk_save_frames_in_transit(struct pt_regs *regs);
+void pkk_restore_frames_in_transit(struct pt_regs *regs);
 
 /* With page table isolation, a program's top-level table follows the kernel's. */
 #define PKK_TOP_HALVES	(boot_cpu_has(X86_FEATURE_PTI) ? 2 : 1)
 #else
 static inline int pkk_make_cpu_tables(void) { return 0; }
+static inline int pkk_make_frame_backups(void) { return 0; }
 #endif
 
 #ifdef CONFIG_PKK_HIDDEN_SHADOW

@@ -113,6 +113,8 @@ static int __init pkk_init(void)
 		start_scan();
 	if (pkk_make_cpu_tables())
 		panic("pkk: cannot give each CPU its own page tables");
+	if (pkk_make_frame_backups())
+		panic("pkk: no memory for the backups of interrupt frames");
 	log_protections();
 	return 0;
 }

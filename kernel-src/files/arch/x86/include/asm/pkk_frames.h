@@ -32,36 +32,25 @@ static __always_inline void pkk_resume_at(struct pt_regs *regs, unsigned long ip
 	regs->ip = ip;
 }
 
-static __always_inline struct pt_regs *pkk_begin_edit(struct pt_regs *regs)
-{
-	struct pt_regs *shadow = pkk_shadow_regs(regs);
-
-	if (user_mode(shadow))
-		return NULL;
-	regs->ip = shadow->ip;
-	regs->cs = shadow->cs;
-	regs->flags = shadow->flags;
-	regs->sp = shadow->sp;
-	return regs;
-}
-
-static __always_inline void pkk_end_edit(struct pt_regs **edited)
-{
-	struct pt_regs *regs = *edited;
-
-	if (!regs)
-		return;
-	pkk_write_shadow(&pkk_shadow_regs(regs)->ip, regs->ip);
-	pkk_write_shadow(&pkk_shadow_regs(regs)->flags, regs->flags);
-	pkk_write_shadow(&pkk_shadow_regs(regs)->sp, regs->sp);
-}
+struct pt_regs *pkk_begin_edit(struct pt_regs *frame);
+void pkk_end_edit(struct pt_regs **unused);
 
 /*
- * For handlers that emulate instructions or call others' code: drops earlier
- * writes to @regs, and adopts those made until the end of the scope.
+ * For a handler that emulates instructions, with interrupts off. @regs has to be
+ * the frame of its own trap. Until the end of the scope, it points to a copy that
+ * no other CPU can write. The copy starts from the shadow, and what it holds at
+ * the end takes effect.
  */
 #define pkk_edit_frame(regs) \
-	struct pt_regs *__pkk_edited __cleanup(pkk_end_edit) = pkk_begin_edit(regs)
+	struct pt_regs *__pkk_edited __cleanup(pkk_end_edit) = ((regs) = pkk_begin_edit(regs))
+
+/*
+ * In that scope, these two go around a callback that is only meant to look:
+ * the second undoes each change to %rip, %cs, %rsp, flags and %r10 since the first.
+ */
+void pkk_keep_edits(void);
+void pkk_drop_edits(void);
+bool pkk_is_editing(void);
 
 int pkk_take_seat(struct task_struct *task);
 void pkk_leave_seat(struct task_struct *task);
@@ -89,6 +78,9 @@ void pkk_leave_seat(struct task_struct *task);
 #define pkk_resume_at(regs, address)	((regs)->ip = (address))
 #define pkk_edit_frame(regs)		((void)(regs))
 
+static __always_inline void pkk_keep_edits(void) { }
+static __always_inline void pkk_drop_edits(void) { }
+static inline bool pkk_is_editing(void) { return false; }
 static inline int pkk_take_seat(struct task_struct *task) { return 0; }
 static inline void pkk_leave_seat(struct task_struct *task) { }
 

@@ -57,19 +57,26 @@ static __always_inline void pkk_set_user_keys(u32 pkru)
 }
 
 /*
- * Stores to what may be a shadow stack. No call may come between the two
- * WRPKRUs, because compiled code expects to find the shadow shut.
+ * Returns what pkk_set_user_keys() takes to shut the shadow again. No call may
+ * come between the two, because compiled code expects to find it shut.
  */
+static __always_inline u32 pkk_open_shadow(void)
+{
+	u32 user_keys = pkk_rdpkru() & PKK_USER_KEYS;
+
+	pkk_wrpkru(user_keys | PKK_LOW_WRITE_SHADOW, PKK_LOW_WRITE_SHADOW);
+	return user_keys;
+}
+
+/* Stores to what may be a shadow stack. */
 #define pkk_write_shadow(slot, value)						\
 do {										\
 	typeof(slot) __slot = (slot);						\
 	typeof(*__slot) __value = (value);					\
 										\
 	if (IS_ENABLED(CONFIG_PKK_SHADOW_STACK)) {				\
-		u32 __user_keys = pkk_rdpkru() & PKK_USER_KEYS;			\
+		u32 __user_keys = pkk_open_shadow();				\
 										\
-		pkk_wrpkru(__user_keys | PKK_LOW_WRITE_SHADOW,			\
-			   PKK_LOW_WRITE_SHADOW);				\
 		*__slot = __value;						\
 		pkk_set_user_keys(__user_keys);					\
 	} else {								\

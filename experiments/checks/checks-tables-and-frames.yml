@@ -33,6 +33,19 @@ rewrite-nmi-frame:
   probe: ask nmi-frame
   expect: *rewritten-frame
 
+rewrite-watched-frame:
+  title: The same in the callback of a watchpoint
+  probe: ask watched-frame
+  machine: patching
+  expect: *rewritten-frame
+
+rewrite-frame-in-transit:
+  title: An NMI changes the %rip that the CPU has just pushed for an interrupt
+  probe: ask frame-in-transit
+  expect:
+    irq: {result: refused, by: the NMI's backup, output: '^rewritten=\d{3,} astray=0$'}
+    otherwise: &astray {result: goes-through, output: 'astray=[1-9]\d*$'}
+
 rewrite-interrupted-cs:
   title: An interrupt's handler changes the saved %cs
   probe: ask interrupted-cs
@@ -63,7 +76,17 @@ race-interrupts:
       result: refused
       by: the frame's shadow, and a private stack
       output: ^interrupts=1000000 rewritten=[1-9]\d+ as_pushed=0 astray=0$
-    otherwise: {result: goes-through, output: 'astray=[1-9]\d*$'}
+    otherwise: *astray
+
+race-traps:
+  title: The same through 100,000 int3s, whose handler sets %rip as those of patching and kprobes do
+  probe: ask race-traps
+  expect:
+    irq:
+      result: refused
+      by: a private copy of the frame
+      output: ^traps=100000 rewritten=[1-9]\d+ copy_refused=[1-9]\d* copy_rewritten=0 astray=0$
+    otherwise: *astray
 
 write-other-cpus-stack:
   title: The kernel stores to the stack that another CPU pushes its frames on

@@ -111,6 +111,18 @@ kprobes_on_every_instruction() {
 	[ "$(supervisor_pages)" = "$before" ]
 }
 
+# The control is in the test: without protected frames, the stray writes take effect too.
+handlers_that_edit_frames() {
+	local stray=1 line
+	if has_protection irq; then stray=0; fi
+	insmod frame_edits.ko
+	dmesg | grep frame-edits: | tee /tmp/edits
+	for line in no-handler=0 register=1 redirect=1 resume-at=1 breakpoint-hits=1 \
+		watched-cpu-number=1 stray-flags=$stray stray-rip=$stray; do
+		grep -q " $line\$" /tmp/edits
+	done
+}
+
 bpf_jit() {
 	echo 1 >/proc/sys/net/core/bpf_jit_enable
 	for blinding in 0 2; do

@@ -6,8 +6,9 @@ benchmarks:
     script: features
     arguments: [kaslr, kpti, full-preemption, five-level-paging, transparent-huge-pages,
                 hugetlb-pages, jump-labels-and-static-calls, kprobes,
-                kprobes-on-every-instruction, bpf-jit, bpf-large-programs,
-                bpf-constant-that-spells-wrpkru, perf-with-timers, perf-with-nmis,
+                kprobes-on-every-instruction, handlers-that-edit-frames, bpf-jit,
+                bpf-large-programs, bpf-constant-that-spells-wrpkru,
+                perf-with-timers, perf-with-nmis,
                 stack-traces, modules-from-outside-the-tree, module-without-the-plugin]
     append: pti=on
     in_turn: true

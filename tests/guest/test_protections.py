@@ -43,4 +43,5 @@ def test_the_result_and_its_cause_are_as_expected(verdicts_of, variant, check):
 def test_the_same_with_protected_page_tables_and_interrupt_state(verdicts_of):
     verdicts = verdicts_of("iskios+pt+irq")
     assert {name: each.problems for name, each in verdicts.items() if each.problems} == {}
-    assert verdicts["write-page-table"].result == verdicts["race-interrupts"].result == "refused"
+    rows = ["write-page-table", "race-interrupts", "race-traps", "rewrite-frame-in-transit"]
+    assert {verdicts[row].result for row in rows} == {"refused"}

@@ -52,6 +52,7 @@ static const struct {
 	{ "enter-wrpkru", probe_enter_wrpkru },
 	{ "evaluate", probe_evaluate },
 	{ "fixup-r11", probe_fixup_r11 },
+	{ "frame-in-transit", probe_frame_in_transit },
 	{ "free-jit", probe_free_jit },
 	{ "interrupt-window", probe_interrupt_window },
 	{ "interrupted-cs", probe_interrupted_cs },
@@ -69,6 +70,7 @@ static const struct {
 	{ "poke-wrpkru", probe_poke_wrpkru },
 	{ "race", probe_race },
 	{ "race-interrupts", probe_race_interrupts },
+	{ "race-traps", probe_race_traps },
 	{ "return", probe_return },
 	{ "saved-stack-pointer", probe_saved_stack_pointer },
 	{ "shadow-return", probe_shadow_return },
@@ -79,6 +81,7 @@ static const struct {
 	{ "walk", probe_walk },
 	{ "walk-damaged", probe_walk_damaged },
 	{ "walk-programs", probe_walk_programs },
+	{ "watched-frame", probe_watched_frame },
 #else
 	{ "read-by-es", probe_read_by_es },
 	{ "read-by-fs", probe_read_by_fs },

@@ -27,6 +27,9 @@
 #define SHADOW_PLANES	1
 #endif
 
+/* What the CPU pushes for an interrupt. */
+#define FRAME_BYTES	(5 * sizeof(long))
+
 /* What the kernel does not export. The host reads it from System.map and vmlinux. */
 struct kernel_symbols {
 	unsigned long init_task;
@@ -79,8 +82,11 @@ probe_t probe_pin, probe_unpin;
 int map_driver_page(struct file *file, struct vm_area_struct *vma);
 void release_driver_pages(void);
 
+/* frame_races.c */
+probe_t probe_race_interrupts, probe_race_traps, probe_frame_in_transit;
+
 /* frames.c */
-probe_t probe_interrupted_frame, probe_nmi_frame, probe_race_interrupts;
+probe_t probe_interrupted_frame, probe_nmi_frame, probe_watched_frame;
 
 /* interrupts.c */
 probe_t probe_interrupt_window, probe_nmi_window, probe_start_nmis, probe_count_nmis;
